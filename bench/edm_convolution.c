@@ -1,6 +1,6 @@
 /* Compares our 3 x 3 convolution with OpenBLAS's sgemm on unfolded rows, on one thread, for the
  * shapes that the model has at 512 x 512. */
-#include "core/network/network.h"
+#include "core/stylize/network.h"
 
 #include <cblas.h>
 #include <math.h>

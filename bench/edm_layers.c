@@ -1,8 +1,8 @@
 /* Compares the EDM layer with WCT and AdaIN in the same cascade, on pairs cut to 512 x 512. */
-#include "core/edm/parallel.h"
+#include "core/base/parallel.h"
 #include "core/edm/rank.h"
-#include "core/network/cascade.h"
-#include "vips-op/libvips.h"
+#include "core/stylize/cascade.h"
+#include "vips-op/common/libvips.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* Usage: in_process SOURCE EXAMPLE SAME_SET OUT
  * Times what a whole command hides, for speed.py: the C API, the fit, and the 8-bit look-up.
  * The pictures are 8-bit sRGB; SAME_SET is another frame of the source's set. */
-#include "core/kernels/kernels.h"
+#include "core/colour/kernels.h"
 #include "vips-op/bhl.h"
-#include "vips-op/libvips.h"
+#include "vips-op/common/libvips.h"
 
 #include <time.h>
 
@@ -101,12 +101,12 @@ static void time_lookup(VipsImage *source)
     g_autofree guint8 *row = g_malloc(VIPS_IMAGE_SIZEOF_LINE(source));
     double times[ROUNDS];
 
-    for (BhlTier tier = 0; tier < BHL_TIER_COUNT && bhl_kernels_of_tier(tier); tier++) {
+    for (BhlTier tier = 0; tier <= bhl_best_tier(); tier++) {
         for (int round = 0; round < ROUNDS; round++) {
             const double start = milliseconds(CLOCK_THREAD_CPUTIME_ID);
             for (int y = 0; y < source->Ysize; y++)
-                bhl_kernels_of_tier(tier)->lookup8(table, VIPS_IMAGE_ADDR(source, 0, y), row,
-                                                   source->Xsize);
+                bhl_colour_kernels_of(tier)->lookup8(table, VIPS_IMAGE_ADDR(source, 0, y), row,
+                                                     source->Xsize);
             times[round] = milliseconds(CLOCK_THREAD_CPUTIME_ID) - start;
         }
         printf("| 8-bit look-up, %s | %.0f Mpx/s |\n", names[tier],

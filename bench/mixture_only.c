@@ -1,9 +1,9 @@
 /* Usage: mixture_only SOURCE EXAMPLE OUT
  * The paper's second stage without its first, on 8-bit sRGB pictures, for methods.py. */
-#include "core/bake.h"
-#include "core/presets.h"
-#include "core/recolour.h"
-#include "vips-op/libvips.h"
+#include "core/colour/recolour.h"
+#include "core/fit/pair.h"
+#include "core/map/bake.h"
+#include "vips-op/common/libvips.h"
 
 static VipsImage *load(const char *name)
 {
@@ -44,7 +44,7 @@ int main(int argc, char **argv)
     g_autoptr(VipsImage) source = load(argv[1]), example = load(argv[2]);
     g_autoptr(BhlSamples) from = sample(source, &srgb), to = sample(example, &srgb);
     g_autoptr(BhlMap) map =
-        bhl_preset_mixture(&(BhlPair){bhl_study(from), bhl_study(to), 20, 0.5f}, NULL);
+        bhl_paper_mixture(&(BhlPair){bhl_analyse(from), bhl_analyse(to), 20, 0.5f}, NULL);
     BhlLook *look = map ? bhl_bake(map, &(BhlKeep){0}, &srgb) : NULL;
     if (!look)
         vips_error_exit("the fit failed");

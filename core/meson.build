@@ -1,20 +1,14 @@
-# The serial build, linked statically, starts in well under a millisecond and has no threads to
-# compete with libvips's. Where there is none, any OpenBLAS does.
-serial_blas = vips.get_variable('libdir') / 'openblas-serial'
-if import('fs').exists(serial_blas / 'libopenblas.a')
-  openblas = declare_dependency(
-    link_args: [serial_blas / 'libopenblas.a', '-l:libgfortran.so.5',
-                '-Wl,--wrap=blas_memory_alloc,--wrap=blas_memory_free',
-                '-Wl,--undefined=__wrap_blas_memory_alloc'],
-    dependencies: [dependency('openblas').partial_dependency(compile_args: true).as_system(),
-                   dependency('threads')])
-  blas_lock = files('blas_lock.c')
-else
-  blas_lock = []
-  openblas = dependency('openblas', include_type: 'system')
-endif
+# Linked statically, a serial OpenBLAS starts in well under a millisecond and has no threads to
+# compete with libvips's. Where there is no archive, the shared library serves.
+openblas = dependency('openblas', static: true, include_type: 'system')
 
 core_args = ['-fopenmp-simd', '-fno-math-errno', '-fno-trapping-math']
+
+core_sources = []
+kernel_sources = []
+foreach subject : ['base', 'colour', 'holistic', 'analysis', 'map', 'mixture', 'fit', 'edm', 'metrics']
+  subdir(subject)
+endforeach
 
 tiers = {'c': []}
 if host_machine.cpu_family() == 'x86_64'
@@ -26,57 +20,14 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 kernels = []
 foreach tier, tier_args : tiers
-  kernels += static_library('kernels-' + tier, 'kernels/tier.c',
-    c_args: core_args + tier_args + ['-DTIER_KERNELS=bhl_kernels_' + tier],
+  kernels += static_library('kernels-' + tier, kernel_sources,
+    c_args: core_args + tier_args + ['-DBHL_COMPILING_' + tier.to_upper()],
     include_directories: root_include,
     gnu_symbol_visibility: 'hidden',
     dependencies: glib)
 endforeach
 
-core = static_library('core', blas_lock,
-  files(
-    'alignment.c',
-    'bake.c',
-    'blend.c',
-    'colours.c',
-    'compare_colours.c',
-    'compare_structure.c',
-    'edges.c',
-    'edm/colour.c',
-    'edm/detail.c',
-    'edm/features.c',
-    'edm/frame.c',
-    'edm/layer.c',
-    'edm/parallel.c',
-    'edm/quantiles.c',
-    'edm/rank.c',
-    'field.c',
-    'fit.c',
-    'gamma.c',
-    'gmm.c',
-    'grade.c',
-    'grain.c',
-    'keep.c',
-    'kernels/dispatch.c',
-    'landmarks.c',
-    'linalg.c',
-    'look.c',
-    'mggd.c',
-    'palette.c',
-    'partners.c',
-    'posterior.c',
-    'preset_look.c',
-    'preset_match.c',
-    'published.c',
-    'range.c',
-    'recolour.c',
-    'samples.c',
-    'slic.c',
-    'space.c',
-    'study.c',
-    'table.c',
-    'transport.c',
-  ),
+core = static_library('core', core_sources,
   c_args: core_args,
   include_directories: root_include,
   gnu_symbol_visibility: 'hidden',
@@ -85,4 +36,4 @@ core = static_library('core', blas_lock,
 core_dep = declare_dependency(link_with: core, include_directories: root_include,
   dependencies: [glib, maths, openblas])
 
-subdir('network')
+subdir('stylize')

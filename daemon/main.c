@@ -1,6 +1,6 @@
 #include "daemon/base/log.h"
+#include "daemon/base/pipeline.h"
 #include "daemon/commands/commands.h"
-#include "daemon/image/pipeline.h"
 #include "daemon/work/worker.h"
 
 #include <locale.h>

@@ -10,6 +10,9 @@ check_main = declare_dependency(
   include_directories: root_include,
   dependencies: check)
 
+# See tier.h.
+tier_numbers = {'c': '0', 'avx2': '1', 'avx512': '2'}
+
 test_environment = environment({'VIPSHOME': vips_home})
 if get_option('b_sanitize').contains('address')
   subdir('sanitized')
@@ -20,3 +23,8 @@ subdir('daemon')
 subdir('docs')
 subdir('vips-op')
 subdir('edm')
+subdir('quality')
+subdir('treatment')
+subdir('pixels')
+subdir('metadata')
+subdir('studio')

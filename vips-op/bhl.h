@@ -15,10 +15,14 @@ typedef enum {
     VIPS_BHL_INTENT_MATCH,
     VIPS_BHL_INTENT_HOLISTIC,
     VIPS_BHL_INTENT_PAPER,
+    VIPS_BHL_INTENT_LIGHT,
+    VIPS_BHL_INTENT_MOOD,
     VIPS_BHL_INTENT_LAST
 } VipsBhlIntent;
 
 GType vips_bhl_intent_get_type(void);
+/* Whether each frame of a series needs a fit of its own, as opposed to one look for them all. */
+gboolean vips_bhl_intent_is_by_frame(VipsBhlIntent intent);
 
 /* Registers the operations and the .cube loader and saver. The functions below call it themselves;
  * call it after VIPS_INIT() to reach them by name where the module is not installed. */

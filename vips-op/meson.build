@@ -3,14 +3,26 @@ lcms = dependency('lcms2', include_type: 'system')
 
 cube = static_library('cube',
   files('cube/cube.c', 'cube/foreign.c', 'cube/format.c', 'cube/image.c', 'cube/parse.c',
-    'origin.c'),
+    'common/origin.c'),
   include_directories: root_include,
   gnu_symbol_visibility: 'hidden',
   dependencies: [vips, maths])
 cube_dep = declare_dependency(link_with: cube, include_directories: root_include,
   dependencies: [vips, maths])
 
-subdir('engine')
+engine_sources = []
+foreach subject : ['read', 'write', 'ops', 'stylize']
+  subdir(subject)
+endforeach
+engine = shared_module('engine', engine_sources,
+  name_prefix: '',
+  c_args: core_args,
+  gnu_symbol_visibility: 'hidden',
+  # Keeps our OpenBLAS apart from any other in the process, such as numpy's.
+  link_args: '-Wl,--exclude-libs,ALL',
+  dependencies: [core_dep, cube_dep, network_dep, vips, lcms],
+  install: true,
+  install_dir: libdir / 'vips-bhl')
 
 front = shared_library('vips-bhl',
   files(

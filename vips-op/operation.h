@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vips-op/bhl.h"
-#include "vips-op/libvips.h"
+#include "vips-op/common/libvips.h"
 
 enum {
     BHL_MAX_EXAMPLES = 4
@@ -21,6 +21,7 @@ typedef struct {
     VipsBhlIntent intent;
     int iterations;
     double smoothness;
+    double palette;
     double keep_lightness;
     double keep_skin;
     double keep_white;

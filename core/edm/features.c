@@ -1,8 +1,8 @@
 #include "core/edm/features.h"
 
-#include "core/edm/parallel.h"
-#include "core/kernels/kernels.h"
-#include "core/pages.h"
+#include "core/base/pages.h"
+#include "core/base/parallel.h"
+#include "core/edm/kernels.h"
 
 enum {
     LINE = 16, /* floats in a cache line */
@@ -81,8 +81,8 @@ static void mix_run(gconstpointer state, int run)
         memcpy(before + k * stride, bhl_features_plane(features, k) + start, sizeof(float) * n);
         memset(before + k * stride + n, 0, sizeof(float) * BHL_FEATURE_SLACK);
     }
-    bhl_kernels()->convolve(mixing->mix, before, stride, 0, features->values + start,
-                            features->stride, n);
+    bhl_edm_kernels()->convolve(mixing->mix, before, stride, 0, features->values + start,
+                                features->stride, n);
 }
 
 void bhl_features_mix(BhlFeatures *features, const BhlConvolution *mix, int threads)

@@ -1,11 +1,7 @@
 /* A picture of any number of channels, one plane each: colours, or a network's responses. */
 #pragma once
 
-#include "core/colours.h"
-
-enum {
-    BHL_FEATURE_SLACK = 64 /* floats that a kernel may read past the end of a row */
-};
+#include "core/edm/kernels.h"
 
 typedef struct {
     int width, height, channels;
@@ -25,14 +21,6 @@ void bhl_features_replace(BhlFeatures **features, BhlFeatures *next);
 double bhl_features_total_weight(const BhlFeatures *features);
 /* sum = keep * sum + share * term */
 void bhl_features_blend(BhlFeatures *sum, float keep, const BhlFeatures *term, float share);
-
-/* Weighted sums over a square of side x side positions in every input channel. */
-typedef struct {
-    int inputs, outputs, side;
-    float *weight; /* [output][input][y][x] */
-    float *bias;
-    float least; /* results below this are raised to it */
-} BhlConvolution;
 
 /* Applies in place a convolution whose side is 1, and which keeps the number of channels. */
 void bhl_features_mix(BhlFeatures *features, const BhlConvolution *mix, int threads);

@@ -1,11 +1,11 @@
 #include "core/edm/layer.h"
 
-#include "core/edm/parallel.h"
+#include "core/base/parallel.h"
 #include "core/edm/rank.h"
 
 typedef struct {
     const BhlFeatures *content, *style;
-    BhlTies ties;
+    BhlLandmarkMatchs ties;
 } Pair;
 
 /* A position gets the value that lies as far through the style's weight as its own middle lies
@@ -44,7 +44,8 @@ static void specify_channel(gconstpointer state, int channel)
     hand_out(pair, ranks, sorted, bhl_features_plane(pair->content, channel));
 }
 
-void bhl_edm_specify(BhlFeatures *content, const BhlFeatures *style, BhlTies ties, int threads)
+void bhl_edm_specify(BhlFeatures *content, const BhlFeatures *style, BhlLandmarkMatchs ties,
+                     int threads)
 {
     bhl_parallel(threads, content->channels, specify_channel, &(Pair){content, style, ties});
 }

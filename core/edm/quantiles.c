@@ -1,6 +1,6 @@
 #include "core/edm/quantiles.h"
 
-#include "core/kernels/arithmetic.h"
+#include "core/base/arithmetic.h"
 
 enum {
     STEPS = BHL_QUANTILE_STEPS

@@ -1,6 +1,6 @@
 #include "core/edm/rank.h"
 
-#include "core/kernels/arithmetic.h"
+#include "core/base/arithmetic.h"
 
 enum {
     DIGITS = 3,

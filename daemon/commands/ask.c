@@ -33,7 +33,7 @@ static void print_pending(const Survey *survey, gboolean null)
 
     for (guint i = 0; i < survey->jobs->len; i++) {
         Job *job = survey->jobs->pdata[i];
-        const JobState state = job_standing(job, survey->studio, now).state;
+        const JobState state = job_status(job, survey->studio, now).state;
         if ((state != JOB_READY && state != JOB_SETTLING) || job_problem(job))
             continue;
         g_autofree char *path = job_path(job, survey->studio);

@@ -1,14 +1,14 @@
 /* bhl transfer */
 #include "daemon/base/options.h"
 #include "daemon/base/text.h"
+#include "daemon/codec/formats.h"
+#include "daemon/codec/sniff.h"
 #include "daemon/commands/arguments.h"
-#include "daemon/image/formats.h"
 #include "daemon/image/hald.h"
-#include "daemon/image/recolour.h"
-#include "daemon/image/sniff.h"
+#include "daemon/image/operation.h"
 #include "daemon/report/timings.h"
 #include "daemon/sidecar/keys.h"
-#include "daemon/work/render.h"
+#include "daemon/work/encode.h"
 
 #include <sys/stat.h>
 

@@ -1,6 +1,6 @@
 #include "daemon/image/hald.h"
 
-#include "daemon/image/load.h"
+#include "daemon/codec/load.h"
 
 #include <math.h>
 

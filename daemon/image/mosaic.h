@@ -1,7 +1,7 @@
 /* A sample of several frames in one picture, so that one look can be fitted to all of them. */
 #pragma once
 
-#include "daemon/image/pipeline.h"
+#include "daemon/base/pipeline.h"
 
 /* Real pixels from all over a picture, upright, in a square of a fixed size. */
 VipsImage *mosaic_tile(VipsImage *picture, GError **error);

@@ -1,9 +1,9 @@
 #include "daemon/image/rendition.h"
 
 #include "daemon/base/options.h"
-#include "daemon/image/colour.h"
-#include "daemon/image/metadata.h"
-#include "vips-op/png_profile.h"
+#include "daemon/codec/metadata.h"
+#include "daemon/image/output_space.h"
+#include "vips-op/common/png_profile.h"
 
 static gboolean must_turn(VipsImage *image, const Format *format, GVariant *options)
 {

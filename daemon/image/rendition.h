@@ -1,8 +1,8 @@
 /* Shapes a result into one output: size, colour space, depth and metadata, within its format. */
 #pragma once
 
-#include "daemon/image/formats.h"
-#include "daemon/image/pipeline.h"
+#include "daemon/base/pipeline.h"
+#include "daemon/codec/formats.h"
 
 /* options are those of an output. The result is to be saved as format. */
 VipsImage *rendition_shape(VipsImage *result, const Format *format, GVariant *options,

@@ -1,6 +1,6 @@
 #include "daemon/image/tap.h"
 
-#include "daemon/image/load.h"
+#include "daemon/codec/load.h"
 
 #define SAMPLES "bhl-samples-of-tap"
 

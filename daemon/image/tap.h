@@ -1,7 +1,7 @@
 /* Picks a lattice of pixels from a picture as they pass, so that nothing is decoded for them. */
 #pragma once
 
-#include "daemon/image/pipeline.h"
+#include "daemon/base/pipeline.h"
 
 /* The same picture. */
 VipsImage *tap_new(VipsImage *image, GError **error);

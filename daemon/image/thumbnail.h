@@ -1,7 +1,7 @@
 /* Small pictures for proof sheets. */
 #pragma once
 
-#include "daemon/image/pipeline.h"
+#include "daemon/base/pipeline.h"
 
 /* A JPEG, upright, with no metadata but a profile; or NULL. It takes over samples, which come from
  * a tap and may be NULL. */

@@ -1,7 +1,7 @@
 #include "daemon/plan/folder.h"
 
 #include "daemon/base/text.h"
-#include "daemon/image/formats.h"
+#include "daemon/codec/formats.h"
 #include "daemon/plan/locate.h"
 
 #include <sys/stat.h>
@@ -314,7 +314,7 @@ static void carry_progress(const Folder *folder, const GPtrArray *earlier, const
     for (guint i = 0; i < folder->planned->len; i++) {
         Job *job = folder->planned->pdata[i], *before = g_hash_table_lookup(by_id, job->id);
         if (before)
-            job_succeed(job, before, studio);
+            job_inherit(job, before, studio);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "daemon/base/options.h"
 #include "daemon/base/text.h"
-#include "daemon/image/formats.h"
+#include "daemon/codec/formats.h"
 
 enum {
     /* A file that cannot be decoded has failed after this many times the patience. */
@@ -53,7 +53,7 @@ void job_unref(Job *job)
     g_rc_box_release_full(job, job_clear);
 }
 
-void job_succeed(Job *job, Job *earlier, const Studio *studio)
+void job_inherit(Job *job, Job *earlier, const Studio *studio)
 {
     if (g_str_equal(job->key, earlier->key)) {
         job->changed = MAX(job->changed, earlier->changed);
@@ -65,7 +65,7 @@ void job_succeed(Job *job, Job *earlier, const Studio *studio)
     if (job->changed <= earlier->changed)
         job->changed = job->progress.waiting_since = studio_now(studio);
     /* As it stood when the change came, so that a slow copy counts as one wait. */
-    const JobState state = job_standing(earlier, studio, job->changed).state;
+    const JobState state = job_status(earlier, studio, job->changed).state;
     if (state == JOB_SETTLING || state == JOB_WAITING)
         job->progress.waiting_since = MIN(job->changed, earlier->progress.waiting_since);
     job->progress.redo = earlier->progress.redo;
@@ -110,13 +110,13 @@ const GError *job_failure(Job *job, const Studio *studio)
     return job->progress.redo || g_strcmp0(failure->key, job->key) ? NULL : failure->error;
 }
 
-static Standing changing(JobState before, gint64 moment, JobState after, const GError *cause,
-                         gint64 now)
+static JobStatus changing(JobState before, gint64 moment, JobState after, const GError *cause,
+                          gint64 now)
 {
-    return now < moment ? (Standing){before, cause, moment} : (Standing){after, cause};
+    return now < moment ? (JobStatus){before, cause, moment} : (JobStatus){after, cause};
 }
 
-Standing job_standing(Job *job, const Studio *studio, gint64 now)
+JobStatus job_status(Job *job, const Studio *studio, gint64 now)
 {
     const Record *record = job_record(job, studio);
     const GError *failure = job_failure(job, studio);
@@ -127,16 +127,16 @@ Standing job_standing(Job *job, const Studio *studio, gint64 now)
     const GError *problem = job_problem(job);
 
     if (!failure && !job->progress.redo && is_finished(job, record))
-        return (Standing){JOB_DONE};
+        return (JobStatus){JOB_DONE};
     if (now < settled)
-        return (Standing){JOB_SETTLING, NULL, settled};
+        return (JobStatus){JOB_SETTLING, NULL, settled};
     if (problem)
-        return (Standing){problem->code == FAULT_MISSING ? JOB_WAITING : JOB_FAILED, problem};
+        return (JobStatus){problem->code == FAULT_MISSING ? JOB_WAITING : JOB_FAILED, problem};
     if (!failure)
-        return (Standing){JOB_READY};
+        return (JobStatus){JOB_READY};
     switch (failure->code) {
     case FAULT_MISSING:
-        return (Standing){JOB_WAITING, failure};
+        return (JobStatus){JOB_WAITING, failure};
     case FAULT_INCOMPLETE:
         return changing(JOB_WAITING, changed + STALLED_COPY * patience, JOB_FAILED, failure, now);
     case FAULT_ZERO_TAIL:
@@ -145,7 +145,7 @@ Standing job_standing(Job *job, const Studio *studio, gint64 now)
         return changing(JOB_FAILED, MIN(record->failure.time, now) + patience, JOB_READY, failure,
                         now);
     default:
-        return (Standing){JOB_FAILED, failure};
+        return (JobStatus){JOB_FAILED, failure};
     }
 }
 

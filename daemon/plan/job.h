@@ -46,7 +46,7 @@ Job *job_ref(Job *job);
 void job_unref(Job *job);
 
 /* Carries progress over from an earlier plan of the same job. */
-void job_succeed(Job *job, Job *earlier, const Studio *studio);
+void job_inherit(Job *job, Job *earlier, const Studio *studio);
 const Record *job_record(Job *job, const Studio *studio);
 /* Takes over record. With NULL, it will be read again when needed. */
 void job_set_record(Job *job, Record *record);
@@ -55,9 +55,9 @@ typedef struct {
     JobState state;
     const GError *cause; /* of waiting or failure */
     gint64 until;        /* when time alone will change the state, or 0 */
-} Standing;
+} JobStatus;
 
-Standing job_standing(Job *job, const Studio *studio, gint64 now);
+JobStatus job_status(Job *job, const Studio *studio, gint64 now);
 /* What planning found in its way, or NULL. */
 const GError *job_problem(const Job *job);
 /* The recorded failure of the job as it now is, or NULL. */

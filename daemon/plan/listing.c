@@ -11,7 +11,7 @@ typedef struct {
     GHashTable *by_folded_name; /* made on demand; NULL values mark ambiguous names */
     Watcher *watcher;
     int watch;
-    gboolean doubted, wanted;
+    gboolean stale, wanted;
 } Cached;
 
 struct Listings {
@@ -20,7 +20,7 @@ struct Listings {
     guint64 editions;
 };
 
-static gboolean is_litter(const char *name)
+static gboolean is_ignored(const char *name)
 {
     static const char *const names[] = {"@eaDir",     "@Recycle",  "@Recently-Snapshot",
                                         "#recycle",   "#snapshot", "$RECYCLE.BIN",
@@ -43,7 +43,7 @@ static GPtrArray *read_entries(const char *path, GError **error)
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         Stamp stamp;
-        const int type = is_litter(name) ? 0 : stamp_at(folder, name, &stamp);
+        const int type = is_ignored(name) ? 0 : stamp_at(folder, name, &stamp);
         if (type != S_IFREG && type != S_IFDIR && type != S_IFLNK)
             continue;
         Entry *entry = g_malloc(sizeof *entry + strlen(name) + 1);
@@ -90,7 +90,7 @@ static void list_again(Listings *listings, Cached *cached)
 
     if (!exists)
         g_clear_error(&error);
-    cached->doubted = FALSE;
+    cached->stale = FALSE;
     if (!error == !cached->listing.problem && same_entries(cached->listing.entries, entries))
         return;
     forget_entries(cached);
@@ -131,27 +131,27 @@ Listing *listings_get(Listings *listings, const char *path)
 
     if (!cached) {
         cached = g_new(Cached, 1);
-        *cached = (Cached){{g_strdup(path)}, .watcher = listings->watcher, -1, .doubted = TRUE};
+        *cached = (Cached){{g_strdup(path)}, .watcher = listings->watcher, -1, .stale = TRUE};
         g_hash_table_insert(listings->folders, cached->listing.path, cached);
     }
-    if (cached->doubted)
+    if (cached->stale)
         list_again(listings, cached);
     cached->wanted = TRUE;
     return &cached->listing;
 }
 
-static void doubt(G_GNUC_UNUSED gpointer path, gpointer cached, G_GNUC_UNUSED gpointer unused)
+static void invalidate(G_GNUC_UNUSED gpointer path, gpointer cached, G_GNUC_UNUSED gpointer unused)
 {
     if (cached)
-        ((Cached *)cached)->doubted = TRUE;
+        ((Cached *)cached)->stale = TRUE;
 }
 
-void listings_doubt(Listings *listings, const char *path)
+void listings_invalidate(Listings *listings, const char *path)
 {
     if (path)
-        doubt(NULL, g_hash_table_lookup(listings->folders, path), NULL);
+        invalidate(NULL, g_hash_table_lookup(listings->folders, path), NULL);
     else
-        g_hash_table_foreach(listings->folders, doubt, NULL);
+        g_hash_table_foreach(listings->folders, invalidate, NULL);
 }
 
 gboolean listings_poll(Listings *listings)
@@ -163,8 +163,8 @@ gboolean listings_poll(Listings *listings)
     for (Cached *cached; g_hash_table_iter_next(&all, NULL, (gpointer *)&cached);) {
         Stamp stamp;
         stamp_path(cached->listing.path, &stamp);
-        cached->doubted |= !stamp_equal(&stamp, &cached->stamp);
-        any |= cached->doubted;
+        cached->stale |= !stamp_equal(&stamp, &cached->stamp);
+        any |= cached->stale;
     }
     return any;
 }

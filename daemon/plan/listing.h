@@ -1,4 +1,4 @@
-/* What folders held when they were last listed, less their litter. Plans are made from this. */
+/* What folders held when they were last listed, less what is ignored. Plans are made from this. */
 #pragma once
 
 #include "daemon/base/files.h"
@@ -23,12 +23,12 @@ typedef struct Listings Listings;
 Listings *listings_new(Watcher *watcher);
 void listings_free(Listings *listings);
 
-/* Lists the folder if it is new or doubted. One that cannot be listed is empty. */
+/* Lists the folder if it is new or stale. One that cannot be listed is empty. */
 Listing *listings_get(Listings *listings, const char *path);
 
-/* Doubts one folder, or with NULL all of them. */
-void listings_doubt(Listings *listings, const char *path);
-/* Doubts the folders whose own stamp has changed, and tells whether there were any. */
+/* Invalidates one folder, or with NULL all of them. */
+void listings_invalidate(Listings *listings, const char *path);
+/* Invalidates the folders whose own stamp has changed, and tells whether there were any. */
 gboolean listings_poll(Listings *listings);
 /* Forgets the folders that nobody has asked for since the last call. */
 void listings_prune(Listings *listings);

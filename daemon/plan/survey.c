@@ -208,18 +208,18 @@ gboolean survey_update(Survey *survey)
     return changed;
 }
 
-static void doubt_folder_of(Survey *survey, const char *path)
+static void invalidate_folder_of(Survey *survey, const char *path)
 {
     g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
 
     if (folder)
-        listings_doubt(survey->listings, folder);
+        listings_invalidate(survey->listings, folder);
 }
 
-void survey_doubt(Survey *survey, const Job *job)
+void survey_invalidate(Survey *survey, const Job *job)
 {
-    doubt_folder_of(survey, job->source.path);
-    doubt_folder_of(survey, job->recipe->fit_frame.path);
+    invalidate_folder_of(survey, job->source.path);
+    invalidate_folder_of(survey, job->recipe->fit_frame.path);
     for (guint i = 0; i < job->recipe->inputs->len; i++)
-        doubt_folder_of(survey, g_array_index(job->recipe->inputs, Input, i).path);
+        invalidate_folder_of(survey, g_array_index(job->recipe->inputs, Input, i).path);
 }

@@ -18,7 +18,7 @@ Survey *survey_new(const Studio *studio, Watcher *watcher, GHashTable *only);
 void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
-/* Lists the doubted folders. If it returns TRUE, jobs and folders have been replaced. */
+/* Lists the stale folders. If it returns TRUE, jobs and folders have been replaced. */
 gboolean survey_update(Survey *survey);
 /* Has the next update look at the parts of this job again. */
-void survey_doubt(Survey *survey, const Job *job);
+void survey_invalidate(Survey *survey, const Job *job);

@@ -1,20 +1,20 @@
 #include "daemon/report/notes.h"
 
 #include "daemon/base/text.h"
-#include "daemon/report/bulletin.h"
+#include "daemon/report/report_file.h"
 #include "daemon/report/summary.h"
 
 #define SIGNATURE "bhl "
 #define FAILED ".error.txt"
 #define WAITING ".waiting.txt"
 
-gboolean note_is_due(const Job *job, Standing standing, gint64 waited_since)
+gboolean note_is_due(const Job *job, JobStatus status, gint64 waited_since)
 {
     const gint64 since = job->progress.waiting_since;
-    const gboolean keeps_changing = standing.state == JOB_SETTLING && since < job->changed;
+    const gboolean keeps_changing = status.state == JOB_SETTLING && since < job->changed;
 
-    return standing.state == JOB_FAILED ||
-           ((standing.state == JOB_WAITING || keeps_changing) && since <= waited_since);
+    return status.state == JOB_FAILED ||
+           ((status.state == JOB_WAITING || keeps_changing) && since <= waited_since);
 }
 
 static char *note_path(const Studio *studio, const Job *job, const char *suffix)
@@ -31,19 +31,19 @@ static char *note_path(const Studio *studio, const Job *job, const char *suffix)
  * given and lacks its cause, for one typing error holds up a whole shoot. */
 static char *post(const Studio *studio, Job *job, gint64 waited_since, GHashTable *announced)
 {
-    const Standing standing = job_standing(job, studio, studio_now(studio));
-    const gboolean failed = standing.state == JOB_FAILED;
+    const JobStatus status = job_status(job, studio, studio_now(studio));
+    const gboolean failed = status.state == JOB_FAILED;
 
-    if (!note_is_due(job, standing, waited_since))
+    if (!note_is_due(job, status, waited_since))
         return NULL;
     char *path = note_path(studio, job, failed ? FAILED : WAITING);
     g_autofree char *id = text_printable(job->id);
-    g_autofree char *cause = standing.cause ? summary_wording(studio, standing.cause)
-                                            : g_strdup("its files are still changing");
+    g_autofree char *cause = status.cause ? summary_wording(studio, status.cause)
+                                          : g_strdup("its files are still changing");
     g_autofree char *body =
         g_strdup_printf("%s in/%s:\n\n%s\n\nThis note goes by itself once the picture is done.\n",
                         failed ? "could not do" : "is waiting to do", id, cause);
-    if (bulletin_post(studio, path, SIGNATURE, body) && announced &&
+    if (report_file_write(studio, path, SIGNATURE, body) && announced &&
         g_hash_table_add(announced, g_strdup(cause)))
         g_warning("%s %s: %s", job->id, failed ? "failed" : "waiting", cause);
     return path;
@@ -51,7 +51,7 @@ static char *post(const Studio *studio, Job *job, gint64 waited_since, GHashTabl
 
 static void withdraw(const char *path)
 {
-    if (bulletin_is_ours(path, SIGNATURE))
+    if (report_file_is_ours(path, SIGNATURE))
         file_remove(path);
 }
 

@@ -4,7 +4,7 @@
 #include "daemon/plan/job.h"
 
 /* Whether a job that stands so has been held up for long enough to get a note. */
-gboolean note_is_due(const Job *job, Standing standing, gint64 waited_since);
+gboolean note_is_due(const Job *job, JobStatus status, gint64 waited_since);
 
 /* Leaves in out/FOLDER the notes of these jobs and no others. With announce, new notes are logged.
  * A wait gets a note if it began before waited_since. */

@@ -1,8 +1,8 @@
 #include "daemon/report/proof.h"
 
 #include "daemon/base/text.h"
-#include "daemon/report/bulletin.h"
 #include "daemon/report/proof_pictures.h"
+#include "daemon/report/report_file.h"
 #include "daemon/report/summary.h"
 
 #define SIGNATURE "<!doctype html><!-- bhl proof sheet -->\n"
@@ -104,23 +104,23 @@ typedef enum {
 static Card add_frame(GString *page, Job *job, const Studio *studio)
 {
     static const char *const classes[CARDS] = {"done", "doubtful", "queued", "waiting", "failed"};
-    const Standing standing = job_standing(job, studio, studio_now(studio));
+    const JobStatus status = job_status(job, studio, studio_now(studio));
     const gboolean doubtful =
         !g_strcmp0(job->record->intent, "match") && job->record->confidence < LOW_CONFIDENCE;
-    const Card card = standing.state == JOB_FAILED    ? CARD_FAILED
-                      : standing.state == JOB_WAITING ? CARD_WAITING
-                      : standing.state != JOB_DONE    ? CARD_QUEUED
-                      : doubtful                      ? CARD_DOUBTFUL
-                                                      : CARD_DONE;
+    const Card card = status.state == JOB_FAILED    ? CARD_FAILED
+                      : status.state == JOB_WAITING ? CARD_WAITING
+                      : status.state != JOB_DONE    ? CARD_QUEUED
+                      : doubtful                    ? CARD_DOUBTFUL
+                                                    : CARD_DONE;
     g_autofree char *name = text_printable(path_name(job->id));
 
     add(page, "<article class=%s><h2>%s</h2>", classes[card], name);
-    if (standing.state == JOB_DONE)
+    if (status.state == JOB_DONE)
         add_result(page, job, studio, doubtful);
     else if (card == CARD_QUEUED)
         g_string_append(page, "<p>To do</p>");
     else {
-        g_autofree char *cause = summary_wording(studio, standing.cause);
+        g_autofree char *cause = summary_wording(studio, status.cause);
         add(page, "<p><strong>%s:</strong> %s</p>", card == CARD_FAILED ? "Failed" : "Waiting",
             cause);
     }
@@ -160,5 +160,5 @@ void proof_write(const Studio *studio, const Folder *folder)
         title, title, counts[CARD_DONE] + counts[CARD_DOUBTFUL], counts[CARD_DOUBTFUL],
         counts[CARD_QUEUED], counts[CARD_WAITING], counts[CARD_FAILED]);
     g_string_append_printf(page, "<main>\n%s</main>\n", frames->str);
-    bulletin_post(studio, path, SIGNATURE, page->str);
+    report_file_write(studio, path, SIGNATURE, page->str);
 }

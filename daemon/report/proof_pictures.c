@@ -1,9 +1,9 @@
 #include "daemon/report/proof_pictures.h"
 
+#include "daemon/base/fingerprint.h"
 #include "daemon/base/text.h"
 #include "daemon/image/tap.h"
 #include "daemon/image/thumbnail.h"
-#include "daemon/work/fingerprint.h"
 
 static char *picture_path(const Studio *studio, const char *id, const char *name)
 {

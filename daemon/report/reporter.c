@@ -1,9 +1,9 @@
 #include "daemon/report/reporter.h"
 
 #include "daemon/base/text.h"
-#include "daemon/report/bulletin.h"
 #include "daemon/report/notes.h"
 #include "daemon/report/proof.h"
+#include "daemon/report/report_file.h"
 
 struct Reporter {
     GHashTable *reported; /* for each folder's name, a hash of how it stood */
@@ -35,9 +35,9 @@ static gsize hash_folder(const Folder *folder, const Studio *studio, gint64 now,
 
     for (guint i = 0; i < folder->jobs->len; i++) {
         Job *job = folder->jobs->pdata[i];
-        const Standing standing = job_standing(job, studio, now);
-        const gint64 facts[] = {standing.state, note_is_due(job, standing, waited_since),
-                                standing.cause ? g_str_hash(standing.cause->message) : 0,
+        const JobStatus status = job_status(job, studio, now);
+        const gint64 facts[] = {status.state, note_is_due(job, status, waited_since),
+                                status.cause ? g_str_hash(status.cause->message) : 0,
                                 job->record->finished};
         hash = XXH3_64bits_withSeed(facts, sizeof facts, hash);
     }
@@ -73,7 +73,7 @@ void reporter_write_status(const Summary *summary, const char *activity)
     g_autofree char *path = g_build_filename(summary->studio->out, "status.txt", NULL);
     g_autofree char *text = summary_text(summary, activity);
 
-    bulletin_post(summary->studio, path, "bhl status\n", text);
+    report_file_write(summary->studio, path, "bhl status\n", text);
 }
 
 void reporter_leave_part(const Survey *survey)

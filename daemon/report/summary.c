@@ -37,15 +37,15 @@ Summary summary_of(const Survey *survey)
 
     for (guint i = 0; i < survey->jobs->len; i++) {
         Job *job = survey->jobs->pdata[i];
-        const Standing standing = job_standing(job, survey->studio, now);
-        const Trouble trouble = {job, standing.state, standing.cause};
-        summary.done += standing.state == JOB_DONE;
-        summary.to_do += standing.state == JOB_READY || standing.state == JOB_SETTLING;
-        summary.waiting += standing.state == JOB_WAITING;
-        summary.failed += standing.state == JOB_FAILED;
-        if (standing.state == JOB_WAITING || standing.state == JOB_FAILED)
+        const JobStatus status = job_status(job, survey->studio, now);
+        const Trouble trouble = {job, status.state, status.cause};
+        summary.done += status.state == JOB_DONE;
+        summary.to_do += status.state == JOB_READY || status.state == JOB_SETTLING;
+        summary.waiting += status.state == JOB_WAITING;
+        summary.failed += status.state == JOB_FAILED;
+        if (status.state == JOB_WAITING || status.state == JOB_FAILED)
             g_array_append_val(summary.troubles, trouble);
-        if (standing.state == JOB_DONE && job->record->finished > now - from_seconds(RATE_SECONDS))
+        if (status.state == JOB_DONE && job->record->finished > now - from_seconds(RATE_SECONDS))
             g_array_append_val(finished, job->record->finished);
     }
     summary.rate = rate_of(finished);

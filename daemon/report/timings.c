@@ -1,6 +1,6 @@
 #include "daemon/report/timings.h"
 
-#include "daemon/report/bulletin.h"
+#include "daemon/report/report_file.h"
 
 #define SIGNATURE "{\"version\":"
 
@@ -37,10 +37,10 @@ void timings_append(const Studio *studio, const char *id, const Record *record)
     g_auto(Fd) claim = studio_claim(studio, "timings", TRUE, NULL);
     Stamp stamp;
 
-    if (claim < 0 || !bulletin_is_ours(path, SIGNATURE))
+    if (claim < 0 || !report_file_is_ours(path, SIGNATURE))
         return;
     if (stamp_path(path, &stamp) && stamp.size >= MOST_BYTES &&
-        !(bulletin_is_ours(older, SIGNATURE) && file_move(path, older, TRUE, NULL)))
+        !(report_file_is_ours(older, SIGNATURE) && file_move(path, older, TRUE, NULL)))
         return;
     g_auto(Fd) fd = file_open(path, O_WRONLY | O_CREAT | O_APPEND, NULL);
     /* Half a line would spoil the next one too. */

@@ -86,8 +86,8 @@ static void job_ended(Job *ordered, const Ending *ending, gpointer data)
     else if (fault_is_recorded(ending->code))
         take_failure(studio, suspect ? suspect : job, ending);
     else if (ending->code == FAULT_CHANGED) {
-        survey_doubt(dispatcher->survey, job);
-        dispatcher->doubts = TRUE;
+        survey_invalidate(dispatcher->survey, job);
+        dispatcher->survey_is_stale = TRUE;
     } else if (ending->code == FAULT_NO_ROOM) {
         /* Ever longer, so that a picture for which there never is room lets the others by. */
         const double seconds = 2 * ++job->progress.refusals * studio->policy.poll;
@@ -99,28 +99,29 @@ Dispatcher *dispatcher_new(Survey *survey, gboolean once)
 {
     Dispatcher *dispatcher = g_new(Dispatcher, 1);
 
-    *dispatcher = (Dispatcher){survey, crew_new(survey->studio, job_ended, dispatcher), once};
+    *dispatcher =
+        (Dispatcher){survey, worker_pool_new(survey->studio, job_ended, dispatcher), once};
     return dispatcher;
 }
 
 void dispatcher_free(Dispatcher *dispatcher)
 {
-    crew_free(dispatcher->crew);
+    worker_pool_free(dispatcher->workers);
     g_queue_clear(&dispatcher->ready);
     g_free(dispatcher);
 }
 
-static Standing standing_here(const Dispatcher *dispatcher, Job *job, gint64 now)
+static JobStatus status_here(const Dispatcher *dispatcher, Job *job, gint64 now)
 {
     const Studio *studio = dispatcher->survey->studio;
-    Standing standing = job_standing(job, studio, now);
+    JobStatus status = job_status(job, studio, now);
 
-    if (dispatcher->once && standing.cause && standing.cause->code == FAULT_SYSTEM &&
-        standing.cause == job_failure(job, studio))
-        standing = (Standing){job->progress.tried ? JOB_FAILED : JOB_READY};
-    if (standing.state == JOB_READY && now < job->progress.held_until)
-        return (Standing){JOB_SETTLING, NULL, job->progress.held_until};
-    return standing;
+    if (dispatcher->once && status.cause && status.cause->code == FAULT_SYSTEM &&
+        status.cause == job_failure(job, studio))
+        status = (JobStatus){job->progress.tried ? JOB_FAILED : JOB_READY};
+    if (status.state == JOB_READY && now < job->progress.held_until)
+        return (JobStatus){JOB_SETTLING, NULL, job->progress.held_until};
+    return status;
 }
 
 gint64 dispatcher_review(Dispatcher *dispatcher)
@@ -137,15 +138,15 @@ gint64 dispatcher_review(Dispatcher *dispatcher)
         /* Reading the records of a large share takes a while. */
         if (!job->record)
             service_pulse();
-        const Standing standing = standing_here(dispatcher, job, now);
+        const JobStatus status = status_here(dispatcher, job, now);
         const gint64 note_due = job->progress.waiting_since + patience;
-        if (standing.state == JOB_READY && !crew_has_job(dispatcher->crew, job->id))
+        if (status.state == JOB_READY && !worker_pool_has_job(dispatcher->workers, job->id))
             g_queue_push_tail(&dispatcher->ready, job);
-        dispatcher->unfinished += standing.state == JOB_READY || standing.state == JOB_SETTLING ||
-                                  g_error_matches(standing.cause, FAULT, FAULT_ZERO_TAIL);
-        if (standing.until)
-            next = MIN(next, standing.until);
-        if (standing.state == JOB_WAITING && note_due > now)
+        dispatcher->unfinished += status.state == JOB_READY || status.state == JOB_SETTLING ||
+                                  g_error_matches(status.cause, FAULT, FAULT_ZERO_TAIL);
+        if (status.until)
+            next = MIN(next, status.until);
+        if (status.state == JOB_WAITING && note_due > now)
             next = MIN(next, note_due);
     }
     if (!dispatcher->unfinished)
@@ -160,12 +161,14 @@ void dispatcher_start(Dispatcher *dispatcher)
                        : g_get_monotonic_time() >= dispatcher->next_probe ? 1
                                                                           : 0;
 
-    for (guint busy; (busy = crew_busy(dispatcher->crew)) < most && dispatcher->ready.length;) {
+    for (guint busy;
+         (busy = worker_pool_busy(dispatcher->workers)) < most && dispatcher->ready.length;) {
         /* A lone job gets every core; many jobs do better with one each. */
         const guint at_once = MIN(busy + dispatcher->ready.length, most);
         Job *job = g_queue_pop_head(&dispatcher->ready);
         /* It may have been blamed for a crash since it was queued. */
-        if (standing_here(dispatcher, job, studio_now(studio)).state == JOB_READY)
-            crew_assign(dispatcher->crew, job, (int)MAX(g_get_num_processors() / at_once, 1));
+        if (status_here(dispatcher, job, studio_now(studio)).state == JOB_READY)
+            worker_pool_assign(dispatcher->workers, job,
+                               (int)MAX(g_get_num_processors() / at_once, 1));
     }
 }

@@ -2,18 +2,18 @@
 #pragma once
 
 #include "daemon/plan/survey.h"
-#include "daemon/schedule/crew.h"
+#include "daemon/schedule/worker_pool.h"
 
 typedef struct {
     Survey *survey;
-    Crew *crew;
+    WorkerPool *workers;
     gboolean once; /* a failure that may pass is tried once, rather than again and again */
     GQueue ready;
     guint unfinished;  /* jobs that will be started without anyone's help */
     gint64 full_since; /* when the disk was found full, or 0; by the monotonic clock */
     gint64 next_probe; /* of that disk */
     gboolean news,
-        doubts; /* a job has ended; the survey needs an update. The caller resets them. */
+        survey_is_stale; /* a job has ended; the survey needs an update. The caller resets them. */
 } Dispatcher;
 
 Dispatcher *dispatcher_new(Survey *survey, gboolean once);

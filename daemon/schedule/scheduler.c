@@ -4,7 +4,7 @@
 #include "daemon/report/reporter.h"
 #include "daemon/schedule/dispatcher.h"
 #include "daemon/schedule/service.h"
-#include "daemon/work/previous.h"
+#include "daemon/work/archive.h"
 
 #include <glib-unix.h>
 
@@ -16,15 +16,15 @@
 #define TIDY_SECONDS 3600
 
 typedef enum {
-    CHORE_POLL,
-    CHORE_UPDATE,
-    CHORE_RESCAN,
-    CHORE_REVIEW,
-    CHORE_INSPECT,
-    CHORE_REPORT,
-    CHORE_TIDY,
-    CHORES
-} Chore;
+    TIMER_POLL,
+    TIMER_UPDATE,
+    TIMER_RESCAN,
+    TIMER_REVIEW,
+    TIMER_INSPECT,
+    TIMER_REPORT,
+    TIMER_TIDY,
+    TIMERS
+} Timer;
 
 struct Scheduler {
     Studio *studio;
@@ -35,21 +35,21 @@ struct Scheduler {
     Survey *survey;
     Dispatcher *dispatcher;
     Reporter *reporter;
-    gint64 due[CHORES], rested[CHORES]; /* by the monotonic clock */
+    gint64 due[TIMERS], rested[TIMERS]; /* by the monotonic clock */
     gint64 stop_by;                     /* 0 until we are asked to stop */
     GError *error;
 };
 
-static void ask(Scheduler *self, Chore chore, double seconds)
+static void ask(Scheduler *self, Timer timer, double seconds)
 {
     const gint64 moment = g_get_monotonic_time() + from_seconds(seconds);
 
-    self->due[chore] = MIN(self->due[chore], MAX(moment, self->rested[chore]));
+    self->due[timer] = MIN(self->due[timer], MAX(moment, self->rested[timer]));
 }
 
-static void ask_now(Scheduler *self, Chore chore)
+static void ask_now(Scheduler *self, Timer timer)
 {
-    self->due[chore] = 0;
+    self->due[timer] = 0;
 }
 
 static void forget_records(Scheduler *self, gboolean all)
@@ -62,19 +62,19 @@ static void forget_records(Scheduler *self, gboolean all)
         const gint64 time = job->record ? job->record->failure.time : 0;
         job_set_record(job, NULL);
         if (all || job_record(job, self->studio)->failure.time != time)
-            ask(self, CHORE_REVIEW, 0);
+            ask(self, TIMER_REVIEW, 0);
     }
 }
 
 static void start_afresh(Scheduler *self)
 {
-    listings_doubt(self->survey->listings, NULL);
+    listings_invalidate(self->survey->listings, NULL);
     forget_records(self, TRUE);
     reporter_free(self->reporter);
     self->reporter = reporter_new();
-    ask_now(self, CHORE_TIDY);
-    ask_now(self, CHORE_UPDATE);
-    ask_now(self, CHORE_REVIEW);
+    ask_now(self, TIMER_TIDY);
+    ask_now(self, TIMER_UPDATE);
+    ask_now(self, TIMER_REVIEW);
 }
 
 static gboolean claim_watch(Scheduler *self, GError **error)
@@ -119,15 +119,15 @@ static gboolean check_presence(Scheduler *self)
 static void poll_folders(Scheduler *self)
 {
     if (check_presence(self) && self->watching && listings_poll(self->survey->listings))
-        ask(self, CHORE_UPDATE, 0);
-    ask(self, CHORE_POLL, self->studio->policy.poll);
+        ask(self, TIMER_UPDATE, 0);
+    ask(self, TIMER_POLL, self->studio->policy.poll);
 }
 
 static void update(Scheduler *self)
 {
     if (check_presence(self) && survey_update(self->survey)) {
         g_queue_clear(&self->dispatcher->ready);
-        ask_now(self, CHORE_REVIEW);
+        ask_now(self, TIMER_REVIEW);
     }
 }
 
@@ -137,11 +137,11 @@ static void rescan(Scheduler *self)
 {
     if (!self->watching)
         return;
-    listings_doubt(self->survey->listings, NULL);
+    listings_invalidate(self->survey->listings, NULL);
     update(self);
     if (!self->absent)
         forget_records(self, FALSE);
-    ask(self, CHORE_RESCAN, self->studio->policy.poll);
+    ask(self, TIMER_RESCAN, self->studio->policy.poll);
 }
 
 static void show_progress(const Scheduler *self)
@@ -164,16 +164,16 @@ static void review(Scheduler *self)
         return;
     const gint64 next = dispatcher_review(self->dispatcher);
     if (next != NEVER)
-        ask(self, CHORE_REVIEW, (double)next / G_USEC_PER_SEC);
+        ask(self, TIMER_REVIEW, (double)next / G_USEC_PER_SEC);
     if (!self->watching && isatty(STDERR_FILENO))
         show_progress(self);
-    ask(self, CHORE_REPORT, 0);
+    ask(self, TIMER_REPORT, 0);
 }
 
 static void inspect(Scheduler *self)
 {
-    crew_inspect(self->dispatcher->crew, IDLE_WORKER_SECONDS);
-    ask(self, CHORE_INSPECT, IDLE_WORKER_SECONDS);
+    worker_pool_inspect(self->dispatcher->workers, IDLE_WORKER_SECONDS);
+    ask(self, TIMER_INSPECT, IDLE_WORKER_SECONDS);
 }
 
 static const char *activity(const Scheduler *self)
@@ -191,7 +191,7 @@ gboolean scheduler_reports(const Scheduler *self)
 
 static void report(Scheduler *self)
 {
-    ask(self, CHORE_REPORT, MIN(HEARTBEAT_SECONDS, self->studio->policy.patience));
+    ask(self, TIMER_REPORT, MIN(HEARTBEAT_SECONDS, self->studio->policy.patience));
     if (self->absent || !scheduler_reports(self))
         return;
     g_auto(Summary) summary = summary_of(self->survey);
@@ -208,35 +208,35 @@ static void report(Scheduler *self)
 static void tidy(Scheduler *self)
 {
     studio_sweep_drafts(self->studio);
-    previous_prune(self->studio);
-    ask(self, CHORE_TIDY, TIDY_SECONDS);
+    archive_prune(self->studio);
+    ask(self, TIMER_TIDY, TIDY_SECONDS);
 }
 
-/* After a chore comes a rest, of so many times what it took, within limits in seconds. That bounds
+/* After a timer comes a rest, of so many times what it took, within limits in seconds. That bounds
  * its share of a core however large the folder is. */
 static const struct {
     void (*run)(Scheduler *self);
     double times, least, most;
-} chores[CHORES] = {
-    [CHORE_POLL] = {poll_folders, 400, 0, 60},
-    [CHORE_UPDATE] = {update, 3, 0.02, 5},
-    [CHORE_RESCAN] = {rescan, 400, 0, 600},
-    [CHORE_REVIEW] = {review, 20, 0.05, 0.15},
-    [CHORE_INSPECT] = {inspect},
-    [CHORE_REPORT] = {report, 30, 0.5, 10},
-    [CHORE_TIDY] = {tidy},
+} timers[TIMERS] = {
+    [TIMER_POLL] = {poll_folders, 400, 0, 60},
+    [TIMER_UPDATE] = {update, 3, 0.02, 5},
+    [TIMER_RESCAN] = {rescan, 400, 0, 600},
+    [TIMER_REVIEW] = {review, 20, 0.05, 0.15},
+    [TIMER_INSPECT] = {inspect},
+    [TIMER_REPORT] = {report, 30, 0.5, 10},
+    [TIMER_TIDY] = {tidy},
 };
 
-static void do_chore(Scheduler *self, Chore chore)
+static void run_timer(Scheduler *self, Timer timer)
 {
     const gint64 start = g_get_monotonic_time();
 
-    self->due[chore] = NEVER;
-    chores[chore].run(self);
-    const double rest = chores[chore].times * milliseconds_since(start) / 1000;
-    self->rested[chore] =
-        g_get_monotonic_time() + from_seconds(CLAMP(rest, chores[chore].least, chores[chore].most));
-    self->due[chore] = MAX(self->due[chore], self->rested[chore]);
+    self->due[timer] = NEVER;
+    timers[timer].run(self);
+    const double rest = timers[timer].times * milliseconds_since(start) / 1000;
+    self->rested[timer] =
+        g_get_monotonic_time() + from_seconds(CLAMP(rest, timers[timer].least, timers[timer].most));
+    self->due[timer] = MAX(self->due[timer], self->rested[timer]);
 }
 
 static gboolean wake(gpointer alarm)
@@ -249,8 +249,8 @@ static void sleep_until_due(Scheduler *self)
 {
     gint64 wait = service_pulse();
 
-    for (Chore chore = 0; chore < CHORES; chore++)
-        wait = MIN(wait, self->due[chore] - g_get_monotonic_time());
+    for (Timer timer = 0; timer < TIMERS; timer++)
+        wait = MIN(wait, self->due[timer] - g_get_monotonic_time());
     guint alarm = 0;
     alarm = g_timeout_add((guint)((MAX(wait, 0) + 999) / 1000), wake, &alarm);
     g_main_context_iteration(NULL, TRUE);
@@ -260,7 +260,7 @@ static void sleep_until_due(Scheduler *self)
 static gboolean is_over(const Scheduler *self)
 {
     const Dispatcher *dispatcher = self->dispatcher;
-    const gboolean idle = !crew_busy(dispatcher->crew);
+    const gboolean idle = !worker_pool_busy(dispatcher->workers);
 
     if (self->stop_by)
         return idle || g_get_monotonic_time() >= self->stop_by;
@@ -276,23 +276,23 @@ static void heed_dispatcher(Scheduler *self)
 {
     Dispatcher *dispatcher = self->dispatcher;
 
-    if (dispatcher->doubts)
-        ask(self, CHORE_UPDATE, 0);
-    if (dispatcher->news && !dispatcher->ready.length && !crew_busy(dispatcher->crew))
-        ask_now(self, CHORE_REVIEW);
+    if (dispatcher->survey_is_stale)
+        ask(self, TIMER_UPDATE, 0);
+    if (dispatcher->news && !dispatcher->ready.length && !worker_pool_busy(dispatcher->workers))
+        ask_now(self, TIMER_REVIEW);
     else if (dispatcher->news)
-        ask(self, CHORE_REVIEW, 0);
-    dispatcher->news = dispatcher->doubts = FALSE;
-    if (crew_busy(dispatcher->crew) || dispatcher->full_since)
-        ask(self, CHORE_INSPECT, INSPECTION_SECONDS);
+        ask(self, TIMER_REVIEW, 0);
+    dispatcher->news = dispatcher->survey_is_stale = FALSE;
+    if (worker_pool_busy(dispatcher->workers) || dispatcher->full_since)
+        ask(self, TIMER_INSPECT, INSPECTION_SECONDS);
 }
 
 static void folder_changed(const char *folder, gpointer data)
 {
     Scheduler *self = data;
 
-    listings_doubt(self->survey->listings, folder);
-    ask(self, CHORE_UPDATE, 0);
+    listings_invalidate(self->survey->listings, folder);
+    ask(self, TIMER_UPDATE, 0);
 }
 
 /* Jobs in hand get a moment to finish, unless we are asked twice. */
@@ -312,7 +312,7 @@ static gboolean reload(gpointer data)
 
     service_reloading();
     g_message("reading everything again");
-    crew_inspect(self->dispatcher->crew, 0);
+    worker_pool_inspect(self->dispatcher->workers, 0);
     start_afresh(self);
     service_ready();
     return G_SOURCE_CONTINUE;
@@ -364,10 +364,10 @@ gboolean scheduler_loop(Scheduler *self, GError **error)
 {
     self->dispatcher = dispatcher_new(self->survey, !self->watching);
     for (;;) {
-        for (Chore chore = 0; chore < CHORES; chore++) {
-            if (self->due[chore] <= g_get_monotonic_time())
-                do_chore(self, chore);
-            if (chore == CHORE_REVIEW && !self->stop_by && !self->absent)
+        for (Timer timer = 0; timer < TIMERS; timer++) {
+            if (self->due[timer] <= g_get_monotonic_time())
+                run_timer(self, timer);
+            if (timer == TIMER_REVIEW && !self->stop_by && !self->absent)
                 dispatcher_start(self->dispatcher);
         }
         heed_dispatcher(self);

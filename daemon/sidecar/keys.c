@@ -1,8 +1,8 @@
 #include "daemon/sidecar/keys.h"
 
 #include "daemon/base/text.h"
-#include "daemon/image/formats.h"
-#include "vips-op/libvips.h"
+#include "daemon/codec/formats.h"
+#include "vips-op/common/libvips.h"
 
 #include <math.h>
 

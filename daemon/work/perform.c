@@ -1,39 +1,41 @@
 #include "daemon/work/perform.h"
 
+#include "daemon/base/fingerprint.h"
 #include "daemon/base/options.h"
 #include "daemon/base/text.h"
-#include "daemon/image/formats.h"
-#include "daemon/image/sniff.h"
+#include "daemon/codec/formats.h"
+#include "daemon/codec/sniff.h"
 #include "daemon/report/proof_pictures.h"
 #include "daemon/report/timings.h"
-#include "daemon/work/fingerprint.h"
 #include "daemon/work/publish.h"
 #include "daemon/work/shoot.h"
 
-static gboolean check_complete(const Order *order, GError **error)
+static gboolean check_complete(const Request *request, GError **error)
 {
-    if (!order_check_inputs(order, error))
+    if (!request_check_inputs(request, error))
         return FALSE;
-    for (gsize i = 0; i < g_variant_n_children(order->inputs); i++) {
+    for (gsize i = 0; i < g_variant_n_children(request->inputs); i++) {
         const char *path = NULL;
         gint64 changed = 0;
-        g_variant_get_child(order->inputs, i, "(^&ayxxx)", &path, NULL, NULL, &changed);
-        if (format_of_path(path) && !sniff_check_tail(path, changed < order->patient_before, error))
+        g_variant_get_child(request->inputs, i, "(^&ayxxx)", &path, NULL, NULL, &changed);
+        if (format_of_path(path) &&
+            !sniff_check_tail(path, changed < request->patient_before, error))
             return FALSE;
     }
     return TRUE;
 }
 
 /* Each target knows by a digest what it is made of. */
-static GArray *list_targets(const Studio *studio, const Order *order, const char *source,
+static GArray *list_targets(const Studio *studio, const Request *request, const char *source,
                             GVariant *options, GError **error)
 {
     g_autofree char *colours = fingerprint_options(options, error);
     g_autoptr(GArray) targets = targets_new();
 
-    for (gsize i = 0; colours && i < g_variant_n_children(order->outputs); i++) {
+    for (gsize i = 0; colours && i < g_variant_n_children(request->outputs); i++) {
         Target target = {0};
-        g_variant_get_child(order->outputs, i, "(^ay@a{sv})", &target.output.path, &target.options);
+        g_variant_get_child(request->outputs, i, "(^ay@a{sv})", &target.output.path,
+                            &target.options);
         g_autofree char *shape = fingerprint_options(target.options, error);
         target.path = g_build_filename(studio->out, target.output.path, NULL);
         target.output.source = g_strdup(source);
@@ -47,7 +49,7 @@ static GArray *list_targets(const Studio *studio, const Order *order, const char
     return colours ? g_steal_pointer(&targets) : NULL;
 }
 
-static gboolean make_drafts(const Studio *studio, const Order *order, GVariant *options,
+static gboolean make_drafts(const Studio *studio, const Request *request, GVariant *options,
                             GArray *targets, Record *record, GError **error)
 {
     g_auto(Thumbnails) thumbnails = {0};
@@ -59,54 +61,57 @@ static gboolean make_drafts(const Studio *studio, const Order *order, GVariant *
         if (!(target->draft = studio_draft(studio, target->path, error)))
             return FALSE;
     }
-    if (!render(order->source, options, targets, record, &thumbnails, error) ||
-        !order_check_inputs(order, error) || !publish_check_way(studio, record, targets, error))
+    if (!render(request->source, options, targets, record, &thumbnails, error) ||
+        !request_check_inputs(request, error) || !publish_check_way(studio, record, targets, error))
         return FALSE;
-    proof_save_frame(studio, order->id, thumbnails.before, thumbnails.after);
+    proof_save_frame(studio, request->id, thumbnails.before, thumbnails.after);
     g_free(record->example);
-    record->example = proof_save_example(studio, order->id, option_file(order->options, "example"));
+    record->example =
+        proof_save_example(studio, request->id, option_file(request->options, "example"));
     return TRUE;
 }
 
-static gboolean finish(const Studio *studio, const Order *order, Record *record, GError **error)
+static gboolean finish(const Studio *studio, const Request *request, Record *record, GError **error)
 {
     g_free(record->key);
     g_free(record->basis);
-    record->key = g_strdup(order->key);
-    record->basis = g_strdup(order->basis);
+    record->key = g_strdup(request->key);
+    record->basis = g_strdup(request->basis);
     record_clear_failure(record);
     /* The record that a power cut would bring back knows the outputs already. */
-    return record_save(record, studio, order->id, WRITE_SYNCED, error);
+    return record_save(record, studio, request->id, WRITE_SYNCED, error);
 }
 
-static gboolean attempt(const Studio *studio, const Order *order, Record *record, GError **error)
+static gboolean attempt(const Studio *studio, const Request *request, Record *record,
+                        GError **error)
 {
     const gint64 start = g_get_monotonic_time();
-    const double wait = (double)MAX(studio_now(studio) - order->changed, 0) / 1000;
+    const double wait = (double)MAX(studio_now(studio) - request->changed, 0) / 1000;
     g_auto(Shoot) shoot = {0};
-    g_autofree char *source = check_complete(order, error) ? file_hash(order->source, error) : NULL;
+    g_autofree char *source =
+        check_complete(request, error) ? file_hash(request->source, error) : NULL;
 
     if (!source)
         return FALSE;
-    g_autoptr(GVariant) options =
-        order->shared ? shoot_join(studio, order, &shoot, error) : g_variant_ref(order->options);
+    g_autoptr(GVariant) options = request->shared ? shoot_join(studio, request, &shoot, error)
+                                                  : g_variant_ref(request->options);
     g_autoptr(GArray) targets =
-        options ? list_targets(studio, order, source, options, error) : NULL;
+        options ? list_targets(studio, request, source, options, error) : NULL;
     if (!targets)
         return FALSE;
     publish_recover(studio, record);
-    publish_select(record, targets, order->redo);
+    publish_select(record, targets, request->redo);
     if (!targets->len) {
-        if (order_check_inputs(order, error) &&
-            publish(studio, order->id, source, record, targets, error))
-            finish(studio, order, record, error);
+        if (request_check_inputs(request, error) &&
+            publish(studio, request->id, source, record, targets, error))
+            finish(studio, request, record, error);
         return FALSE;
     }
 
     record->ms = (Milliseconds){wait, milliseconds_since(start) - shoot.fit_ms, shoot.fit_ms};
     for (guint i = 0; i < record->outputs->len; i++)
         g_array_index(record->outputs, Output, i).render_ms = 0;
-    if (!make_drafts(studio, order, options, targets, record, error))
+    if (!make_drafts(studio, request, options, targets, record, error))
         return FALSE;
     if (shoot.look) {
         g_free(record->intent);
@@ -116,12 +121,12 @@ static gboolean attempt(const Studio *studio, const Order *order, Record *record
     const gint64 rendered = g_get_monotonic_time();
     record->finished = studio_now(studio);
     record->ms.total = milliseconds_since(start);
-    if (!publish(studio, order->id, source, record, targets, error))
+    if (!publish(studio, request->id, source, record, targets, error))
         return FALSE;
     record->ms.sync = milliseconds_since(rendered);
     record->ms.total = milliseconds_since(start);
-    timings_append(studio, order->id, record);
-    return finish(studio, order, record, error);
+    timings_append(studio, request->id, record);
+    return finish(studio, request, record, error);
 }
 
 /* The stored record is the one to add to, for the attempt may have left its own half changed. */
@@ -140,35 +145,35 @@ static void save_failure(const Studio *studio, const char *id, const char *key, 
         record_save(record, studio, id, WRITE_SYNCED, NULL);
 }
 
-/* Another process may have been here since the order was given. */
-static gboolean is_answered(const Order *order, const Record *record)
+/* Another process may have been here since the request was sent. */
+static gboolean is_answered(const Request *request, const Record *record)
 {
     const GError *failure =
-        g_strcmp0(record->failure.key, order->key) ? NULL : record->failure.error;
+        g_strcmp0(record->failure.key, request->key) ? NULL : record->failure.error;
 
-    return !order->redo &&
+    return !request->redo &&
            (failure ? failure->code != FAULT_SYSTEM && failure->code != FAULT_ZERO_TAIL
-                    : !g_strcmp0(record->key, order->key));
+                    : !g_strcmp0(record->key, request->key));
 }
 
-gboolean perform(const Studio *studio, const Order *order, GError **error)
+gboolean perform(const Studio *studio, const Request *request, GError **error)
 {
     if (!studio_is_present(studio))
         return fail(error, FAULT_CHANGED, "the hot folder has gone");
-    g_auto(Fd) claim = record_claim(studio, order->id, error);
-    g_autoptr(Record) record = claim < 0 ? NULL : record_load(studio, order->id);
+    g_auto(Fd) claim = record_claim(studio, request->id, error);
+    g_autoptr(Record) record = claim < 0 ? NULL : record_load(studio, request->id);
     g_autoptr(GError) failure = NULL;
 
-    if (!record || is_answered(order, record))
+    if (!record || is_answered(request, record))
         return FALSE;
     if (record->too_new)
         return fail(error, FAULT_SYSTEM, "its record is from a later release; upgrade bhl here");
-    const gboolean rendered = attempt(studio, order, record, &failure);
+    const gboolean rendered = attempt(studio, request, record, &failure);
     /* What goes wrong with a file that is changing says nothing about the job. */
-    if (!failure || !order_check_inputs(order, error))
+    if (!failure || !request_check_inputs(request, error))
         return rendered;
     if (fault_is_recorded(failure->code))
-        save_failure(studio, order->id, order->key, &record->failure, failure);
+        save_failure(studio, request->id, request->key, &record->failure, failure);
     return fail_with(error, failure);
 }
 

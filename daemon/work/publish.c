@@ -1,7 +1,7 @@
 #include "daemon/work/publish.h"
 
 #include "daemon/base/text.h"
-#include "daemon/work/previous.h"
+#include "daemon/work/archive.h"
 
 static Output *output_at(const Record *record, guint i)
 {
@@ -123,7 +123,7 @@ static gboolean retire_superseded(const Studio *studio, const char *source, Reco
             continue;
         g_autofree char *path = output_path(studio, output);
         if (!is_succeeded(record, output) && is_intact(studio, output) &&
-            !previous_take(studio, path, g_strcmp0(output->source, source) != 0, error))
+            !archive_take(studio, path, g_strcmp0(output->source, source) != 0, error))
             return FALSE;
         g_array_remove_index(record->outputs, i);
     }

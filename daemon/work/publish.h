@@ -2,7 +2,7 @@
  * that a crash neither loses an output nor makes one look like someone else's. */
 #pragma once
 
-#include "daemon/work/render.h"
+#include "daemon/work/encode.h"
 
 /* Finds out what became of the outputs that a crash left pending. */
 void publish_recover(const Studio *studio, Record *record);

@@ -1,14 +1,14 @@
 #include "daemon/work/shoot.h"
 
+#include "daemon/base/fingerprint.h"
 #include "daemon/base/options.h"
 #include "daemon/base/text.h"
-#include "daemon/image/load.h"
+#include "daemon/codec/load.h"
+#include "daemon/codec/save.h"
+#include "daemon/codec/sniff.h"
 #include "daemon/image/mosaic.h"
-#include "daemon/image/recolour.h"
-#include "daemon/image/save.h"
-#include "daemon/image/sniff.h"
+#include "daemon/image/operation.h"
 #include "daemon/image/tap.h"
-#include "daemon/work/fingerprint.h"
 
 enum {
     VERSION = 1,
@@ -17,7 +17,7 @@ enum {
 
 typedef struct {
     const Studio *studio;
-    const Order *order;
+    const Request *request;
     const char *frame; /* the hash of the fit-on frame, while that exists */
     GPtrArray *pool;   /* small copies of its frames, once read */
     double fit_ms;
@@ -33,14 +33,14 @@ void shoot_clear(Shoot *shoot)
 /* A frame that cannot be read is left out, and fails as a job of its own. */
 static guint read_pool(Fitter *fitter)
 {
-    const Order *order = fitter->order;
+    const Request *request = fitter->request;
 
     if (fitter->pool)
         return fitter->pool->len;
     fitter->pool = g_ptr_array_new_with_free_func(g_object_unref);
-    if (*order->fit_on || g_strv_length((char **)order->pool) < 2)
+    if (*request->fit_on || g_strv_length((char **)request->pool) < 2)
         return 0;
-    for (const char **path = order->pool; *path; path++) {
+    for (const char **path = request->pool; *path; path++) {
         reply_send(REPLY_READING, *path);
         VipsImage *frame =
             sniff_check_tail(*path, FALSE, NULL) ? tap_samples_of_file(*path, NULL) : NULL;
@@ -52,24 +52,24 @@ static guint read_pool(Fitter *fitter)
 }
 
 /* Without a source, on the one frame that stands for the shoot. */
-static VipsImage *fit(Fitter *fitter, Given given, GVariant *options, Verdict *verdict,
+static VipsImage *fit(Fitter *fitter, Given given, GVariant *options, Choice *choice,
                       GError **error)
 {
-    const Order *order = fitter->order;
-    const char *path = *order->fit_on ? order->fit_frame : order->source;
+    const Request *request = fitter->request;
+    const char *path = *request->fit_on ? request->fit_frame : request->source;
 
     if (!*path) {
         fail(error, FAULT_MISSING, "there is no %s to fit on; copy it there, or change fit-on",
-             order->fit_on);
+             request->fit_on);
         return NULL;
     }
     g_autoptr(VipsImage) frame = given.source ? NULL : load_picture(path, TRUE, error);
     if (frame)
         given.source = frame;
-    VipsImage *look = given.source ? recolour("bhl_fit", options, &given, verdict, error) : NULL;
+    VipsImage *look = given.source ? recolour("bhl_fit", options, &given, choice, error) : NULL;
     if (!look)
         recolour_blame(path, options, error);
-    fitter->fit_ms += verdict->fit_ms;
+    fitter->fit_ms += choice->fit_ms;
     return look;
 }
 
@@ -82,11 +82,11 @@ static gboolean vote(Fitter *fitter, GVariant *options, Shoot *shoot, GError **e
     guint votes = 0;
 
     for (guint i = 0; i < voters; i++) {
-        Verdict verdict = {0};
+        Choice choice = {0};
         g_autoptr(VipsImage) look = fit(fitter, (Given){frames ? fitter->pool->pdata[i] : NULL},
-                                        options, &verdict, failure ? NULL : &failure);
+                                        options, &choice, failure ? NULL : &failure);
         votes += look != NULL;
-        *(g_str_equal(verdict.intent, "match") ? &for_match : &for_look) += verdict.confidence;
+        *(g_str_equal(choice.intent, "match") ? &for_match : &for_look) += choice.confidence;
     }
     if (!votes)
         return fail_with(error, failure);
@@ -95,27 +95,27 @@ static gboolean vote(Fitter *fitter, GVariant *options, Shoot *shoot, GError **e
     return TRUE;
 }
 
-static VipsImage *fit_pool(Fitter *fitter, GVariant *options, Verdict *verdict, GError **error)
+static VipsImage *fit_pool(Fitter *fitter, GVariant *options, Choice *choice, GError **error)
 {
     const char *mask_path = option_file(options, "source-mask");
     g_autoptr(VipsImage) painted = mask_path ? tap_samples_of_file(mask_path, error) : NULL;
     g_autoptr(VipsImage) mask = painted ? mosaic_tile(painted, error) : NULL;
     g_autoptr(VipsImage) mosaic = mask || !mask_path ? mosaic_of(fitter->pool, error) : NULL;
 
-    return mosaic ? fit(fitter, (Given){mosaic, mask}, options, verdict, error) : NULL;
+    return mosaic ? fit(fitter, (Given){mosaic, mask}, options, choice, error) : NULL;
 }
 
 static gboolean fit_look(Fitter *fitter, GVariant *options, Shoot *shoot, GError **error)
 {
-    Verdict verdict = {0};
+    Choice choice = {0};
     g_autoptr(VipsImage) look = read_pool(fitter)
-                                    ? fit_pool(fitter, options, &verdict, error)
-                                    : fit(fitter, (Given){0}, options, &verdict, error);
+                                    ? fit_pool(fitter, options, &choice, error)
+                                    : fit(fitter, (Given){0}, options, &choice, error);
     g_autoptr(Draft) draft = look ? studio_draft(fitter->studio, shoot->look, error) : NULL;
-    shoot->intent = g_strdup(verdict.intent);
-    shoot->confidence = verdict.confidence;
+    shoot->intent = g_strdup(choice.intent);
+    shoot->confidence = choice.confidence;
     return draft && save_picture(look, format_named("tiff"), 0, draft->fd, shoot->look, error) &&
-           draft_sync(draft, shoot->look, error) && order_check_inputs(fitter->order, error) &&
+           draft_sync(draft, shoot->look, error) && request_check_inputs(fitter->request, error) &&
            draft_publish(draft, shoot->look, TRUE, error);
 }
 
@@ -148,7 +148,7 @@ static gboolean store(const Fitter *fitter, const char *path, const char *place,
     json_set_text(object, "intent", shoot->intent);
     json_object_set_double_member(object, "confidence", shoot->confidence);
     g_autofree char *text = json_print(object);
-    return order_check_inputs(fitter->order, error) &&
+    return request_check_inputs(fitter->request, error) &&
            studio_write(fitter->studio, path, text, strlen(text), WRITE_DURABLE, error);
 }
 
@@ -156,9 +156,9 @@ static gboolean store(const Fitter *fitter, const char *path, const char *place,
 static gboolean settle(Fitter *fitter, GVariant *options, gboolean look, Shoot *shoot,
                        GError **error)
 {
-    const Order *order = fitter->order;
+    const Request *request = fitter->request;
     g_autofree char *place =
-        *order->fit_on ? g_strdup(order->fit_on) : g_path_get_dirname(order->id);
+        *request->fit_on ? g_strdup(request->fit_on) : g_path_get_dirname(request->id);
     g_autofree char *settings = fingerprint_options(options, error);
 
     if (!settings)
@@ -197,7 +197,7 @@ static gboolean applies_look(const char *name)
 
 static GVariant *decide(Fitter *fitter, Shoot *shoot, GError **error)
 {
-    GVariant *given = fitter->order->options;
+    GVariant *given = fitter->request->options;
     const char *intent = option_text(given, "intent");
     const gboolean automatic = !intent || g_str_equal(intent, "auto");
     g_autoptr(GVariant) evidence = options_filter(given, bears_on_intent);
@@ -215,12 +215,13 @@ static GVariant *decide(Fitter *fitter, Shoot *shoot, GError **error)
                : NULL;
 }
 
-GVariant *shoot_join(const Studio *studio, const Order *order, Shoot *shoot, GError **error)
+GVariant *shoot_join(const Studio *studio, const Request *request, Shoot *shoot, GError **error)
 {
-    g_autofree char *frame = *order->fit_frame ? fingerprint_file(order->fit_frame, error) : NULL;
-    Fitter fitter = {studio, order, frame};
+    g_autofree char *frame =
+        *request->fit_frame ? fingerprint_file(request->fit_frame, error) : NULL;
+    Fitter fitter = {studio, request, frame};
 
-    if (*order->fit_frame && !frame)
+    if (*request->fit_frame && !frame)
         return NULL;
     GVariant *options = decide(&fitter, shoot, error);
     shoot->fit_ms = fitter.fit_ms;

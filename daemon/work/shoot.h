@@ -2,7 +2,7 @@
  * are stored, so that late frames get the same. */
 #pragma once
 
-#include "daemon/work/order.h"
+#include "daemon/work/request.h"
 
 typedef struct {
     char *intent;
@@ -15,4 +15,4 @@ void shoot_clear(Shoot *shoot);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shoot, shoot_clear)
 
 /* Returns the options with which a frame of the shoot is rendered. */
-GVariant *shoot_join(const Studio *studio, const Order *order, Shoot *shoot, GError **error);
+GVariant *shoot_join(const Studio *studio, const Request *request, Shoot *shoot, GError **error);

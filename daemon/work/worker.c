@@ -1,6 +1,6 @@
 #include "daemon/work/worker.h"
 
-#include "daemon/image/pipeline.h"
+#include "daemon/base/pipeline.h"
 #include "daemon/work/perform.h"
 
 #include <malloc.h>
@@ -15,7 +15,7 @@ int worker_main(const char *root)
 {
     g_autoptr(Studio) studio = studio_new(root, &(Policy){0});
 
-    /* The scheduler decides when we stop. If it has died already, there will be no order. */
+    /* The scheduler decides when we stop. If it has died already, there will be no request. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "bhl-worker");
     signal(SIGINT, SIG_IGN);
@@ -28,14 +28,14 @@ int worker_main(const char *root)
     mallopt(M_ARENA_MAX, 1);
 
     for (;;) {
-        g_autoptr(Order) order = order_receive(WORKER_SOCKET);
+        g_autoptr(Request) request = request_receive(WORKER_SOCKET);
         g_autoptr(GError) error = NULL;
-        if (!order)
+        if (!request)
             return EXIT_SUCCESS;
-        studio->skew = order->skew;
-        studio->policy.keep_days = order->keep_days;
-        vips_concurrency_set(order->threads);
-        const gboolean rendered = perform(studio, order, &error);
+        studio->skew = request->skew;
+        studio->policy.keep_days = request->keep_days;
+        vips_concurrency_set(request->threads);
+        const gboolean rendered = perform(studio, request, &error);
         reply_send(error      ? error->code
                    : rendered ? REPLY_RENDERED
                               : REPLY_UNCHANGED,

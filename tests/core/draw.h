@@ -1,7 +1,7 @@
 /* Random MGGDs and samples of them, drawn without the core's gamma functions. */
 #pragma once
 
-#include "core/mggd.h"
+#include "core/holistic/mggd.h"
 
 BhlMggd draw_mggd(GRand *random, double beta);
 /* n colours of equal weight. */

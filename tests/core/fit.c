@@ -1,9 +1,10 @@
 /* The whole fit, on pictures whose true colours are known. */
-#include "core/fit.h"
+#include "core/fit/fit.h"
 
-#include "core/compare_colours.h"
-#include "core/presets.h"
-#include "tests/core/leaves.h"
+#include "core/fit/pair.h"
+#include "core/map/bake.h"
+#include "core/metrics/distances.h"
+#include "tests/core/dead_leaves.h"
 #include "tests/suite.h"
 
 #include <lcms2.h>
@@ -13,7 +14,7 @@ static const BhlIntent intents[] = {BHL_INTENT_AUTO, BHL_INTENT_LOOK, BHL_INTENT
                                     BHL_INTENT_HOLISTIC, BHL_INTENT_PAPER};
 
 static BhlSpace srgb;
-static BhlVerdict verdict;
+static BhlChoice choice;
 
 static double delta_e(const BhlColours *a, const BhlColours *b)
 {
@@ -48,8 +49,9 @@ static BhlColours *through(BhlColourFunction *function, gconstpointer state, con
 
 static BhlLook *fit(BhlSamples *source, BhlSamples *example, BhlIntent intent, BhlKeep keep)
 {
-    BhlLook *look = bhl_fit(source, &(BhlExample){example, 1}, 1,
-                            &(BhlFitOptions){intent, 20, 0.5, keep}, &srgb, &verdict, NULL);
+    g_autoptr(BhlMap) map = bhl_fit(source, &(BhlExample){example, 1}, 1,
+                                    &(BhlFitOptions){intent, 20, 0.5, 0.5}, &choice, NULL);
+    BhlLook *look = bhl_bake(map, &keep, &srgb);
 
     ck_assert_ptr_nonnull(look);
     return look;
@@ -85,11 +87,10 @@ START_TEST(a_picture_is_its_own_example)
 
 START_TEST(the_table_agrees_with_the_map)
 {
-    BhlMap *(*const presets[])(const BhlPair *) = {bhl_preset_look, bhl_preset_paper,
-                                                   bhl_preset_holistic};
+    BhlIntentFunction *const presets[] = {bhl_intent_look, bhl_intent_paper, bhl_intent_holistic};
     g_autoptr(BhlSamples) source = leaves(_i, 0, 0, 1), example = leaves(_i + 50, 0, 0, 1);
-    g_autoptr(BhlMap) map =
-        presets[_i % 3](&(BhlPair){bhl_study(source), bhl_study(example), 20, 0.5f});
+    g_autoptr(BhlMap) map = presets[_i % 3](
+        &(BhlPair){bhl_analyse(source), bhl_analyse(example), 20, 0.5f}, &(float){1});
     g_autoptr(BhlLook) look = bhl_bake(map, &(BhlKeep){0}, &srgb);
     g_autoptr(BhlColours) direct = bhl_map_colours(map, source->lab);
     g_autoptr(BhlColours) tabled = through(evaluate_look, look, source->lab);
@@ -123,7 +124,7 @@ START_TEST(auto_undoes_a_grade_whatever_the_framing)
     g_autoptr(BhlSamples) example = leaves(_i, window[0], window[1], window[2]);
     g_autoptr(BhlColours) out = transfer(source, example, BHL_INTENT_AUTO);
 
-    ck_assert_int_eq(verdict.intent, BHL_INTENT_MATCH);
+    ck_assert_int_eq(choice.intent, BHL_INTENT_MATCH);
     ck_assert_double_gt(delta_e(source->lab, truth->lab), 5);
     ck_assert_double_lt(delta_e(out, truth->lab), 0.7);
 }
@@ -145,7 +146,7 @@ START_TEST(match_does_little_for_an_example_of_another_set)
     g_autoptr(BhlColours) look = transfer(source, example, BHL_INTENT_LOOK);
     g_autoptr(BhlColours) out = transfer(source, example, BHL_INTENT_MATCH);
 
-    ck_assert_double_lt(verdict.confidence, 0.1);
+    ck_assert_double_lt(choice.confidence, 0.1);
     ck_assert_double_lt(delta_e(out, source->lab), 0.5 * delta_e(look, source->lab));
 }
 
@@ -155,7 +156,7 @@ START_TEST(auto_takes_the_look_of_an_unrelated_picture)
     g_autoptr(BhlColours) look = transfer(source, example, BHL_INTENT_LOOK);
     g_autoptr(BhlColours) out = transfer(source, example, BHL_INTENT_AUTO);
 
-    ck_assert_int_eq(verdict.intent, BHL_INTENT_LOOK);
+    ck_assert_int_eq(choice.intent, BHL_INTENT_LOOK);
     ck_assert_double_lt(delta_e(out, look), 0.3);
 }
 

@@ -1,12 +1,16 @@
 /* Every instruction set against plain C, on random sizes and data. Each case makes its input from
  * the same seed for both, and lists all that the kernel wrote. */
-#include "core/kernels/arithmetic.h"
-#include "core/space.h"
+#include "core/analysis/kernels.h"
+#include "core/base/arithmetic.h"
+#include "core/colour/space.h"
+#include "core/holistic/transport.h"
+#include "core/mixture/kernels.h"
 #include "tests/core/draw.h"
 #include "tests/suite.h"
+#include "tests/tier.h"
 
 typedef struct {
-    const BhlKernels *kernels;
+    BhlTier tier;
     GRand *random;
     int n;
     GArray *results;
@@ -91,12 +95,12 @@ static void lookups(Run *run)
     const BhlColours *planes = colours(run, n, -0.1f, 1.1f);
 
     g_autoptr(BhlTable8) narrow = bhl_table_to_8(nodes);
-    run->kernels->lookup8(narrow, in + values, out8, n);
+    bhl_colour_kernels_of(run->tier)->lookup8(narrow, in + values, out8, n);
     list_levels(run, BHL_DEPTH_8, out8, values);
-    run->kernels->lookup16(nodes, (const guint16 *)in, (guint16 *)out16, n);
+    bhl_colour_kernels_of(run->tier)->lookup16(nodes, (const guint16 *)in, (guint16 *)out16, n);
     list_levels(run, BHL_DEPTH_16, out16, values);
     planes->c[0][0] = NAN;
-    run->kernels->lookup_float(nodes, planes);
+    bhl_colour_kernels_of(run->tier)->lookup_float(nodes, planes);
     list_colours(run, planes);
 }
 
@@ -105,15 +109,15 @@ static void packing(Run *run)
     for (BhlDepth depth = BHL_DEPTH_8; depth <= BHL_DEPTH_FLOAT; depth++) {
         const BhlColours *planes = colours(run, run->n, -0.1f, 1.1f);
         guint8 *triples = bytes(run, (gsize)3 * run->n * bhl_depth_bytes(depth));
-        run->kernels->pack(depth, planes, triples);
-        run->kernels->unpack(depth, triples, planes);
+        bhl_colour_kernels_of(run->tier)->pack(depth, planes, triples);
+        bhl_colour_kernels_of(run->tier)->unpack(depth, triples, planes);
         list_colours(run, planes);
     }
 }
 
 static void conversions(Run *run)
 {
-    const BhlKernels *kernels = run->kernels;
+    const BhlColourKernels *kernels = bhl_colour_kernels_of(run->tier);
     const BhlColours *planes = colours(run, run->n, -0.2f, 1.5f);
     float *factors = floats(run, run->n, 0, 1);
     BhlSpace srgb;
@@ -142,7 +146,7 @@ static void grain(Run *run)
     const BhlBlock *after = (BhlBlock *)floats(run, ring, 0, 1);
     BhlBlock out;
 
-    run->kernels->calm_grain(before, after, n % BHL_GRAIN_SIDE, 0.8f, &out, n);
+    bhl_colour_kernels_of(run->tier)->limit_grain(before, after, n % BHL_GRAIN_SIDE, 0.8f, &out, n);
     for (int k = 0; k < 3; k++)
         list(run, out.c[k], n);
 }
@@ -154,10 +158,11 @@ static void holistic(Run *run)
     const BhlColours *planes = colours(run, run->n, 0, 50);
     BhlMggdSums sums;
 
-    run->kernels->mggd_sums(planes, (float[]){-1, -2, -3},
-                            (float[]){2e-3f, 1e-4f, 0, 1e-4f, 1e-3f, 0, 0, 0, 3e-3f}, 0.8f, &sums);
+    bhl_holistic_kernels_of(run->tier)->mggd_sums(
+        planes, (float[]){-1, -2, -3}, (float[]){2e-3f, 1e-4f, 0, 1e-4f, 1e-3f, 0, 0, 0, 3e-3f},
+        0.8f, &sums);
     list(run, (const float *)&sums, sizeof sums / sizeof(float));
-    run->kernels->transport(&transport, planes);
+    bhl_holistic_kernels_of(run->tier)->transport(&transport, planes);
     list_colours(run, planes);
 }
 
@@ -168,12 +173,13 @@ static void superpixels(Run *run)
     float *distances = floats(run, n, 0, 200);
     int *labels = keep(run, g_new0(int, n));
 
-    run->kernels->claim(&samples, (int[]){run->n / 4, 1, run->n, 3}, (float[]){5, 5, 5, 9, 1},
-                        0.01f, 7, distances, labels);
+    bhl_analysis_kernels_of(run->tier)->slic_assign(&samples, (int[]){run->n / 4, 1, run->n, 3},
+                                                    (float[]){5, 5, 5, 9, 1}, 0.01f, 7, distances,
+                                                    labels);
     list(run, distances, n);
     for (int i = 0; i < n; i++)
         list(run, &(float){labels[i]}, 1);
-    list(run, &(float){run->kernels->greatest(distances, run->n)}, 1);
+    list(run, &(float){bhl_analysis_kernels_of(run->tier)->greatest(distances, run->n)}, 1);
 }
 
 static void mixture(Run *run)
@@ -181,16 +187,17 @@ static void mixture(Run *run)
     const int n = run->n, count = g_rand_int_range(run->random, 1, 70);
     const BhlColours *means = colours(run, count, 0, 40), *data = colours(run, n, 0, 40);
     const BhlColours *pulls = colours(run, count, 0, 1);
-    float *densities = floats(run, (gsize)count * n, 0, 1), *claims = floats(run, n, 0, 1),
+    float *densities = floats(run, (gsize)count * n, 0, 1), *column_sums = floats(run, n, 0, 1),
           *spreads = floats(run, count, 0, 1);
 
-    run->kernels->gaussians(means, data, 9, densities);
+    bhl_mixture_kernels_of(run->tier)->gaussians(means, data, 9, densities);
     list(run, densities, count * n);
-    run->kernels->share_out(densities, means, data, claims);
-    list(run, claims, n);
-    run->kernels->attract(densities, means, data, pulls);
+    bhl_mixture_kernels_of(run->tier)->sinkhorn_step(densities, means, data, column_sums);
+    list(run, column_sums, n);
+    bhl_mixture_kernels_of(run->tier)->posterior_means(densities, means, data, pulls);
     list_colours(run, pulls);
-    run->kernels->attract_partners(means, colours(run, 16 * count, 10, 30), 8, pulls, spreads);
+    bhl_mixture_kernels_of(run->tier)->local_posterior_means(
+        means, colours(run, 16 * count, 10, 30), 8, pulls, spreads);
     list_colours(run, pulls);
     list(run, spreads, count);
 }
@@ -202,20 +209,21 @@ static void field(Run *run)
     const BhlColours *sums = colours(run, n, 0, 1);
     float *weights = floats(run, count, 0, 1);
 
-    run->kernels->knot_weights(knots, 0.002f, (float[]){40, 10, 20}, weights);
+    bhl_mixture_kernels_of(run->tier)->knot_weights(knots, 0.002f, (float[]){40, 10, 20}, weights);
     list(run, weights, count);
-    run->kernels->add_field(knots, 0.002f, values, colours(run, n, 0, 80), sums);
+    bhl_mixture_kernels_of(run->tier)->add_field(knots, 0.002f, values, colours(run, n, 0, 80),
+                                                 sums);
     list_colours(run, sums);
 }
 
 static void (*const cases[])(Run *) = {lookups,  packing,     conversions, grain,
                                        holistic, superpixels, mixture,     field};
 
-static GArray *results_of(int which, const BhlKernels *kernels, guint32 seed)
+static GArray *results_of(int which, BhlTier tier, guint32 seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
-    Run run = {kernels, random, g_rand_int_range(random, 1, seed % 2 ? 40 : 700),
+    Run run = {tier, random, g_rand_int_range(random, 1, seed % 2 ? 40 : 700),
                g_array_new(FALSE, FALSE, sizeof(float)), memory};
 
     cases[which](&run);
@@ -224,19 +232,17 @@ static GArray *results_of(int which, const BhlKernels *kernels, guint32 seed)
 
 /* Fused multiplies and the order of sums change the last digits of floats; 8-bit levels must agree.
  */
-START_TEST(every_tier_agrees_with_plain_c)
+START_TEST(the_tier_agrees_with_plain_c)
 {
+    const BhlTier tier = tier_under_test();
+
     for (guint32 seed = 0; seed < 30; seed++) {
-        g_autoptr(GArray) expected = results_of(_i, bhl_kernels_of_tier(BHL_TIER_C), seed);
-        for (BhlTier tier = BHL_TIER_C + 1; tier < BHL_TIER_COUNT && bhl_kernels_of_tier(tier);
-             tier++) {
-            g_autoptr(GArray) found = results_of(_i, bhl_kernels_of_tier(tier), seed);
-            for (guint i = 0; i < expected->len; i++) {
-                const float a = g_array_index(expected, float, i),
-                            b = g_array_index(found, float, i);
-                if (!(fabsf(a - b) <= 2e-4f * (1 + fabsf(a))))
-                    ck_abort_msg("tier %d, seed %u, value %u: %g, not %g", tier, seed, i, b, a);
-            }
+        g_autoptr(GArray) expected = results_of(_i, BHL_TIER_C, seed);
+        g_autoptr(GArray) found = results_of(_i, tier, seed);
+        for (guint i = 0; i < expected->len; i++) {
+            const float a = g_array_index(expected, float, i), b = g_array_index(found, float, i);
+            if (!(fabsf(a - b) <= 2e-4f * (1 + fabsf(a))))
+                ck_abort_msg("seed %u, value %u: %g, not %g", seed, i, b, a);
         }
     }
 }
@@ -249,7 +255,7 @@ START_TEST(a_table_reproduces_a_linear_map)
 
     for (int i = 0; i < 3 * 256; i++)
         in[i] = i / 3 * (1 + 36 * (i % 3));
-    bhl_kernels()->lookup8(identity8, in, out, 256);
+    bhl_colour_kernels_of(tier_under_test())->lookup8(identity8, in, out, 256);
     ck_assert_mem_eq(out, in, sizeof in);
 }
 
@@ -267,15 +273,15 @@ START_TEST(the_8_bit_table_agrees_with_the_float_one)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
-    Run run = {bhl_kernels(), random, 1000, NULL, memory};
+    Run run = {tier_under_test(), random, 1000, NULL, memory};
     const BhlTable *nodes = table(&run);
     const BhlColours *planes = colours(&run, run.n, 0, 1);
     guint8 *in = bytes(&run, 3000), *out = bytes(&run, 3000);
 
     g_autoptr(BhlTable8) narrow = bhl_table_to_8(nodes);
-    run.kernels->lookup8(narrow, in, out, run.n);
-    run.kernels->unpack(BHL_DEPTH_8, in, planes);
-    run.kernels->lookup_float(nodes, planes);
+    bhl_colour_kernels_of(run.tier)->lookup8(narrow, in, out, run.n);
+    bhl_colour_kernels_of(run.tier)->unpack(BHL_DEPTH_8, in, planes);
+    bhl_colour_kernels_of(run.tier)->lookup_float(nodes, planes);
     /* Half a level of rounding, and on a random table about as much again from coarser fractions.
      */
     for (int i = 0; i < 3 * run.n; i++)
@@ -284,7 +290,8 @@ START_TEST(the_8_bit_table_agrees_with_the_float_one)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, every_tier_agrees_with_plain_c, 0, G_N_ELEMENTS(cases));
+    if (tier_under_test() != BHL_TIER_C)
+        tcase_add_loop_test(tests, the_tier_agrees_with_plain_c, 0, G_N_ELEMENTS(cases));
     tcase_add_loop_test(tests, a_table_reproduces_a_linear_map, 0, 4);
     tcase_add_loop_test(tests, the_8_bit_table_agrees_with_the_float_one, 0, 4);
     tcase_add_test(tests, fast_functions_agree_with_the_library);

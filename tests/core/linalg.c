@@ -1,5 +1,5 @@
 /* The algebra, as several fits in one program use it. */
-#include "core/linalg.h"
+#include "core/base/linalg.h"
 #include "tests/suite.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* The first stage of BHL, against finite differences, Monte Carlo and known laws. */
-#include "core/transport.h"
+#include "core/holistic/transport.h"
 #include "tests/core/draw.h"
 #include "tests/suite.h"
 

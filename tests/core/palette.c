@@ -1,8 +1,8 @@
 /* The summaries of a picture: palettes and superpixels. */
-#include "core/palette.h"
+#include "core/analysis/palette.h"
 
-#include "core/slic.h"
-#include "tests/core/leaves.h"
+#include "core/analysis/slic.h"
+#include "tests/core/dead_leaves.h"
 #include "tests/suite.h"
 
 #include <math.h>

@@ -52,7 +52,7 @@ class Manual(StudioTest):
 
         self.assertEqual(complete("w"), ["watch"])
         self.assertEqual(complete("run", "--re"), ["--redo"])
-        self.assertEqual(complete("transfer", "--intent", "m"), ["match"])
+        self.assertEqual(complete("transfer", "--intent", "m"), ["match", "mood"])
         self.assertEqual(complete("transfer", "--mask", ""), [])
 
 

@@ -1,8 +1,8 @@
 /* Short, seeded runs of fuzzers on what the daemon parses itself. */
 #include "daemon/base/log.h"
-#include "daemon/image/metadata.h"
-#include "daemon/image/pipeline.h"
-#include "daemon/image/tiff_tags.h"
+#include "daemon/base/pipeline.h"
+#include "daemon/codec/metadata.h"
+#include "daemon/codec/tiff_tags.h"
 #include "tests/daemon/sidecar_fuzzer.h"
 #include "tests/suite.h"
 

@@ -1,6 +1,6 @@
 #include "tests/daemon/sidecar_fuzzer.h"
 
-#include "daemon/image/pipeline.h"
+#include "daemon/base/pipeline.h"
 #include "daemon/sidecar/recipe.h"
 
 static char *find(G_GNUC_UNUSED gpointer unused, const char *path, G_GNUC_UNUSED Stamp *stamp,

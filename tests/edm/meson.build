@@ -4,7 +4,6 @@ seeded = declare_dependency(
 
 edm_tests = {
   'layer': [[], []],
-  'network': [[], []],
   'model': ['model_fuzzer.c', []],
   'reference': [[], pictures],
   'transfer': [[], pictures],
@@ -14,6 +13,12 @@ foreach name, extra : edm_tests
   test('edm-' + name,
     executable('edm-' + name, name + '.c', extra[0], dependencies: [seeded, extra[1]]),
     suite: 'edm', env: test_environment, depends: layout, timeout: 300)
+endforeach
+
+network_tests = executable('edm-network', 'network.c', dependencies: seeded)
+foreach tier, number : tier_numbers
+  test('edm-network-' + tier, network_tests, suite: 'edm', env: {'BHL_TEST_TIER': number},
+    timeout: 300)
 endforeach
 
 test('edm-converter', find_program('python3'), args: ['-B', '-m', 'tests.edm.converter'],

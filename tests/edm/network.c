@@ -1,9 +1,9 @@
 /* The kernels and small seeded networks against a naive convolution, and the cascade on them. */
-#include "core/error.h"
-#include "core/kernels/kernels.h"
-#include "core/network/cascade.h"
+#include "core/base/error.h"
+#include "core/stylize/cascade.h"
 #include "tests/edm/seeded.h"
 #include "tests/suite.h"
+#include "tests/tier.h"
 
 #include <math.h>
 
@@ -73,7 +73,7 @@ static float *random_floats(GRand *random, int count)
     return values;
 }
 
-static void check_convolve(const BhlKernels *kernels, GRand *random, int side)
+static void check_convolve(const BhlEdmKernels *kernels, GRand *random, int side)
 {
     const int inputs = g_rand_int_range(random, 1, 12), outputs = g_rand_int_range(random, 1, 12);
     const int n = g_rand_int_range(random, 1, 200), margin = side / 2;
@@ -94,24 +94,24 @@ static void check_convolve(const BhlKernels *kernels, GRand *random, int side)
         }
 }
 
-START_TEST(every_tier_convolves_as_the_naive_loop)
+START_TEST(the_tier_convolves_as_the_naive_loop)
 {
-    const BhlKernels *kernels = bhl_kernels_of_tier(_i);
+    const BhlEdmKernels *kernels = bhl_edm_kernels_of(tier_under_test());
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
-    for (int trial = 0; kernels && trial < 100; trial++)
+    for (int trial = 0; trial < 100; trial++)
         check_convolve(kernels, random, trial % 2 ? 3 : 1);
 }
 
-START_TEST(every_tier_adds_the_products_of_rows)
+START_TEST(the_tier_adds_the_products_of_rows)
 {
-    const BhlKernels *kernels = bhl_kernels_of_tier(_i);
+    const BhlEdmKernels *kernels = bhl_edm_kernels_of(tier_under_test());
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     double rows[5 * BHL_BLOCK], products[25] = {0};
 
     for (int i = 0; i < 5 * BHL_BLOCK; i++)
         rows[i] = g_rand_double_range(random, -1, 1);
-    for (int times = 1; kernels && times <= 2; times++) {
+    for (int times = 1; times <= 2; times++) {
         kernels->add_products(rows, 5, products);
         for (int j = 0; j < 5; j++)
             for (int k = 0; k <= j; k++) {
@@ -203,8 +203,9 @@ START_TEST(weights_that_overflow_are_an_error)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, every_tier_convolves_as_the_naive_loop, 0, BHL_TIER_COUNT);
-    tcase_add_loop_test(tests, every_tier_adds_the_products_of_rows, 0, BHL_TIER_COUNT);
+    tier_under_test();
+    tcase_add_test(tests, the_tier_convolves_as_the_naive_loop);
+    tcase_add_test(tests, the_tier_adds_the_products_of_rows);
     tcase_add_loop_test(tests, each_level_s_networks_agree_with_naive_ones, 0, 2 * BHL_LEVELS);
     tcase_add_test(tests, the_cascade_blends_each_level_from_the_deepest);
     tcase_add_test(tests, the_cascade_stops_when_told);

@@ -1,7 +1,7 @@
 /* Features and models made from a seed. */
 #pragma once
 
-#include "core/network/model.h"
+#include "core/stylize/model.h"
 
 /* Skewed and correlated, with values from 0 to about 1. */
 BhlFeatures *seeded_features(int width, int height, int channels, guint32 seed);

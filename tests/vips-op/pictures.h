@@ -4,7 +4,7 @@
 
 #include "tests/suite.h"
 #include "vips-op/bhl.h"
-#include "vips-op/libvips.h"
+#include "vips-op/common/libvips.h"
 
 /* Starts libvips for each test, and afterwards frees its images and files. */
 void add_picture_fixture(TCase *tests);

@@ -1,7 +1,7 @@
 /* A look as files and images store it. docs/formats.md describes both forms. */
 #pragma once
 
-#include "vips-op/libvips.h"
+#include "vips-op/common/libvips.h"
 
 enum {
     BHL_CUBE_MAX_SIZE = 256,

@@ -1,6 +1,6 @@
 /* cubeload and cubesave, which libvips picks by the file's suffix. */
+#include "vips-op/common/header.h"
 #include "vips-op/cube/cube.h"
-#include "vips-op/header.h"
 
 static const char *suffixes[] = {".cube", NULL};
 

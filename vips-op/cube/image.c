@@ -1,8 +1,8 @@
 /* In both forms of image, the entries follow each other in raster order. */
+#include "vips-op/common/failure.h"
+#include "vips-op/common/origin.h"
+#include "vips-op/common/png_profile.h"
 #include "vips-op/cube/cube.h"
-#include "vips-op/failure.h"
-#include "vips-op/origin.h"
-#include "vips-op/png_profile.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Reads Adobe's and Resolve's dialects of .cube. */
+#include "vips-op/common/failure.h"
 #include "vips-op/cube/cube.h"
-#include "vips-op/failure.h"
 
 #include <math.h>
 

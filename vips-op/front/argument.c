@@ -1,13 +1,26 @@
 #include "vips-op/front/argument.h"
 
+#include "core/fit/intents.h"
+
+#define CHECK_NUMBER(NAME, name, by_frame)                                                         \
+    G_STATIC_ASSERT((int)BHL_INTENT_##NAME == (int)VIPS_BHL_INTENT_##NAME);
+#define ENUM_VALUE(NAME, name, by_frame) {VIPS_BHL_INTENT_##NAME, "VIPS_BHL_INTENT_" #NAME, #name},
+#define BY_FRAME(NAME, name, by_frame) [VIPS_BHL_INTENT_##NAME] = (by_frame),
+#define LISTED(NAME, name, by_frame) ", " #name
+BHL_INTENTS(CHECK_NUMBER)
+
+gboolean vips_bhl_intent_is_by_frame(VipsBhlIntent intent)
+{
+    static const gboolean by_frame[VIPS_BHL_INTENT_LAST] = {BHL_INTENTS(BY_FRAME)};
+
+    return (guint)intent < VIPS_BHL_INTENT_LAST && by_frame[intent];
+}
+
 GType vips_bhl_intent_get_type(void)
 {
     static const GEnumValue values[] = {
         {VIPS_BHL_INTENT_AUTO, "VIPS_BHL_INTENT_AUTO", "auto"},
-        {VIPS_BHL_INTENT_LOOK, "VIPS_BHL_INTENT_LOOK", "look"},
-        {VIPS_BHL_INTENT_MATCH, "VIPS_BHL_INTENT_MATCH", "match"},
-        {VIPS_BHL_INTENT_HOLISTIC, "VIPS_BHL_INTENT_HOLISTIC", "holistic"},
-        {VIPS_BHL_INTENT_PAPER, "VIPS_BHL_INTENT_PAPER", "paper"},
+        BHL_INTENTS(ENUM_VALUE)
 #if VIPS_MAJOR_VERSION == 8 && VIPS_MINOR_VERSION < 18
         /* These versions leave the last member out of their help. */
         {VIPS_BHL_INTENT_LAST, "VIPS_BHL_INTENT_LAST", "last"},
@@ -109,7 +122,7 @@ gboolean argument_check(const BhlOperation *operation, const Argument *argument,
         return TRUE;
     if (argument->type == ARGUMENT_INTENT && (guint)operation->intent >= VIPS_BHL_INTENT_LAST) {
         g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                    "intent must be auto, look, match, holistic or paper");
+                    "intent must be one of auto" BHL_INTENTS(LISTED));
         return FALSE;
     }
     if (argument->type != ARGUMENT_DOUBLE && argument->type != ARGUMENT_INT)

@@ -51,6 +51,8 @@ static const Argument fitting[] = {
     {"iterations", "Steps of the mixture fit", ARGUMENT_INT, OPTION(iterations), 1, 1000, 20},
     {"smoothness", "How firmly neighbouring pixels keep their relation", ARGUMENT_DOUBLE,
      OPTION(smoothness), 0, 1, 0.5},
+    {"palette", "How much of the example's palette a mood takes", ARGUMENT_DOUBLE, OPTION(palette),
+     0, 1, 0.5},
     {"keep-lightness", "Keep the source's lightness", ARGUMENT_DOUBLE, OPTION(keep_lightness), 0, 1,
      0},
     {"keep-skin", "Keep skin colours plausible", ARGUMENT_DOUBLE, OPTION(keep_skin), 0, 1, 0},

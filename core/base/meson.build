@@ -1,0 +1,6 @@
+core_sources += files(
+  'colours.c',
+  'linalg.c',
+  'matrix.c',
+  'parallel.c',
+)

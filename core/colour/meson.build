@@ -1,0 +1,8 @@
+core_sources += files(
+  'grain.c',
+  'look.c',
+  'recolour.c',
+  'space.c',
+  'table.c',
+)
+kernel_sources += files('kernels/tier.c')

@@ -1,0 +1,40 @@
+/* A 3D colour look-up table over the unit cube, read by tetrahedral interpolation. */
+#pragma once
+
+#include "core/base/colours.h"
+
+enum {
+    BHL_TABLE_MAX_SIZE = 256,
+    BHL_TABLE8_MAX_SIZE = 65
+};
+
+typedef struct {
+    int size;                   /* nodes along each axis, from 2 to BHL_TABLE_MAX_SIZE */
+    _Alignas(16) float nodes[]; /* 4 floats a node, the last unused; the first axis runs fastest */
+} BhlTable;
+
+/* The same for 8-bit pixels, laid out so that a pixel needs one load and no gather: each cell has
+ * six tetrahedra, and each of those its four corners in the order of the walk; see lookup.h. A
+ * corner is three 10-bit fields, in quarters of a level. */
+typedef struct {
+    int size; /* up to BHL_TABLE8_MAX_SIZE */
+    _Alignas(16) guint32 corners[][4];
+} BhlTable8;
+
+/* Changes up to BHL_BLOCK colours in place. */
+typedef void BhlColourFunction(gconstpointer state, const BhlColours *colours);
+
+/* Zeroed. */
+BhlTable *bhl_table_new(int size);
+/* Holds what function makes of each node's coordinates; NULL gives the identity. */
+BhlTable *bhl_table_bake(int size, BhlColourFunction *function, gconstpointer state);
+/* Whether it is small enough, and has no value that the narrow fields would clip. */
+gboolean bhl_table_fits_8(const BhlTable *table);
+BhlTable8 *bhl_table_to_8(const BhlTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BhlTable, g_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BhlTable8, g_aligned_free)
+
+static inline int bhl_table_count(const BhlTable *table)
+{
+    return table->size * table->size * table->size;
+}

@@ -1,0 +1,5 @@
+core_sources += files(
+  'bake.c',
+  'blend.c',
+  'keep.c',
+)

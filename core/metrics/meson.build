@@ -1,0 +1,4 @@
+core_sources += files(
+  'distances.c',
+  'ssim.c',
+)

@@ -1,0 +1,124 @@
+#include "daemon/work/encode.h"
+
+#include "daemon/base/options.h"
+#include "daemon/codec/load.h"
+#include "daemon/codec/save.h"
+#include "daemon/image/operation.h"
+#include "daemon/image/rendition.h"
+#include "daemon/image/tap.h"
+#include "daemon/image/thumbnail.h"
+
+static void target_clear(gpointer data)
+{
+    Target *target = data;
+
+    g_free(target->path);
+    g_variant_unref(target->options);
+    g_clear_pointer(&target->draft, draft_free);
+    output_clear(&target->output);
+}
+
+GArray *targets_new(void)
+{
+    GArray *targets = g_array_new(FALSE, FALSE, sizeof(Target));
+
+    g_array_set_clear_func(targets, target_clear);
+    return targets;
+}
+
+void thumbnails_clear(Thumbnails *thumbnails)
+{
+    g_clear_pointer(&thumbnails->before, g_bytes_unref);
+    g_clear_pointer(&thumbnails->after, g_bytes_unref);
+}
+
+static gboolean tap(VipsImage **image, GError **error)
+{
+    g_autoptr(VipsImage) tapped = tap_new(*image, error);
+
+    return tapped && g_set_object(image, tapped);
+}
+
+static gboolean write_target(VipsImage *result, Target *target, GError **error)
+{
+    const gint64 start = g_get_monotonic_time();
+    const Format *format = format_of_path(target->path);
+    g_autoptr(VipsImage) image = rendition_shape(result, format, target->options, error);
+    Stamp stamp;
+
+    if (!image || !save_picture(image, format, option_int(target->options, "quality"),
+                                target->draft->fd, target->path, error))
+        return FALSE;
+    stamp_at(target->draft->fd, "", &stamp);
+    target->output.width = image->Xsize;
+    target->output.height = vips_image_get_page_height(image);
+    target->output.bytes = (double)stamp.size;
+    target->output.render_ms = milliseconds_since(start);
+    return TRUE;
+}
+
+static VipsImage *analyse(VipsImage *source, GVariant *options, const GArray *targets,
+                          Record *record, GError **error)
+{
+    const Target *first = &g_array_index(targets, Target, 0);
+    const gboolean once =
+        targets->len == 1 && rendition_streams(source, format_of_path(first->path), first->options);
+    g_autoptr(GVariant) streamed = options_with(options, "stream", once ? "yes" : NULL);
+    const char *operation = recolour_operation(options);
+    Choice choice = {0};
+    g_autoptr(VipsImage) pixels = g_object_ref(source);
+    const gboolean streams = once && option_file(options, "look");
+    VipsImage *result = streams || pipeline_decode(&pixels, error)
+                            ? recolour(operation, streamed, &(Given){pixels}, &choice, error)
+                            : NULL;
+
+    g_free(record->intent);
+    record->intent = g_strdup(*choice.intent                           ? choice.intent
+                              : g_str_equal(operation, "bhl_apply")    ? "saved-look"
+                              : g_str_equal(operation, "edm_transfer") ? "edm"
+                                                                       : "none");
+    record->confidence = *choice.intent ? choice.confidence : 1;
+    record->ms.fit += choice.fit_ms;
+    record->ms.analyse -= choice.fit_ms;
+    return result;
+}
+
+static gboolean run_pipeline(const char *path, GVariant *options, GArray *targets, Record *record,
+                             Thumbnails *thumbnails, GError **error)
+{
+    const gint64 start = g_get_monotonic_time();
+    g_autoptr(VipsImage) source = load_picture(path, TRUE, error);
+    Stamp stamp;
+
+    if (!source || (thumbnails && !tap(&source, error)))
+        return FALSE;
+    g_autoptr(VipsImage) result = analyse(source, options, targets, record, error);
+    if (!result || (thumbnails && !tap(&result, error)))
+        return FALSE;
+    stamp_path(path, &stamp);
+    record->width = source->Xsize;
+    record->height = vips_image_get_page_height(source);
+    record->bytes = (double)stamp.size;
+    record->ms.analyse += milliseconds_since(start);
+
+    for (guint i = 0; i < targets->len; i++) {
+        Target *target = &g_array_index(targets, Target, i);
+        if (!write_target(result, target, error))
+            return FALSE;
+        record->ms.render += target->output.render_ms;
+    }
+    /* A picture that has no thumbnail is still delivered. */
+    if (thumbnails)
+        *thumbnails = (Thumbnails){thumbnail_encode(tap_samples(source, NULL)),
+                                   thumbnail_encode(tap_samples(result, NULL))};
+    return TRUE;
+}
+
+gboolean render(const char *source, GVariant *options, GArray *targets, Record *record,
+                Thumbnails *thumbnails, GError **error)
+{
+    if (run_pipeline(source, options, targets, record, thumbnails, error))
+        return TRUE;
+    recolour_blame(source, options, error);
+    return FALSE;
+}

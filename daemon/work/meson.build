@@ -1,0 +1,9 @@
+daemon_sources += files(
+  'archive.c',
+  'encode.c',
+  'perform.c',
+  'publish.c',
+  'request.c',
+  'shoot.c',
+  'worker.c',
+)

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "core/network/model.h"
-
-/* A NULL path means bhl/edm.safetensors in the user's data folder, or else in one of the system's.
- * An error says how to make the file. */
-BhlModel *bhl_model_load(const char *path, GError **error);

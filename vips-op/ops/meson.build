@@ -1,0 +1,6 @@
+engine_sources += files(
+  'compare.c',
+  'edm_transfer.c',
+  'inputs.c',
+  'transfer.c',
+)

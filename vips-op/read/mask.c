@@ -1,0 +1,230 @@
+#include "vips-op/read/mask.h"
+
+#include "vips-op/common/failure.h"
+#include "vips-op/read/picture.h"
+#include "vips-op/read/spool.h"
+
+#include <math.h>
+
+/* Replaces *image by what an operation made of it, as in step(&x, op(x, &next), &next). */
+static gboolean step(VipsImage **image, int status, VipsImage **next)
+{
+    if (status)
+        return FALSE;
+    g_object_unref(*image);
+    *image = g_steal_pointer(next);
+    return TRUE;
+}
+
+static gboolean check_shape(VipsImage *mask, VipsImage *picture, GError **error)
+{
+    const gboolean mask_turned = vips_image_get_orientation(mask) > 4,
+                   turned = vips_image_get_orientation(picture) > 4;
+    const int page_height = vips_image_get_page_height(picture);
+    const double mask_width = mask_turned ? mask->Ysize : mask->Xsize;
+    const double mask_height = mask_turned ? mask->Xsize : mask->Ysize;
+    const double width = turned ? page_height : picture->Xsize;
+    const double height = turned ? picture->Xsize : page_height;
+    /* Scaling rounds each side of the smaller of the two. */
+    const double slack = 0.002 + 0.6 / MIN(mask_width, width) + 0.6 / MIN(mask_height, height);
+
+    return fabs(log(mask_width * height / (mask_height * width))) <= MIN(slack, 0.2) ||
+           bhl_refuse(error,
+                      "it is %.0f x %.0f but its picture is displayed at %.0f x %.0f; they must "
+                      "have the same aspect ratio",
+                      mask_width, mask_height, width, height);
+}
+
+/* Transparent counts as black. */
+static gboolean to_bytes(const BhlEncoding *encoding, VipsImage **image)
+{
+    const gboolean alpha = encoding->bands > encoding->colour_bands;
+    const double white = encoding->white                          ? encoding->white
+                         : encoding->format == VIPS_FORMAT_UCHAR  ? 255
+                         : encoding->format == VIPS_FORMAT_USHORT ? 65535
+                                                                  : 32767;
+    g_autoptr(VipsImage) opacity = NULL;
+    VipsImage *next = NULL;
+
+    if (encoding->bands == 1 && encoding->format == VIPS_FORMAT_UCHAR)
+        return TRUE;
+    if (alpha && vips_extract_band(*image, &opacity, encoding->colour_bands, NULL))
+        return FALSE;
+    const int bands = encoding->kind == BHL_KIND_LABS ? 1 : encoding->colour_bands;
+    return step(image, vips_extract_band(*image, &next, 0, "n", bands, NULL), &next) &&
+           step(image, vips_bandmean(*image, &next, NULL), &next) &&
+           (!alpha || step(image, vips_multiply(*image, opacity, &next, NULL), &next)) &&
+           step(image,
+                vips_linear1(*image, &next, 255 / (alpha ? white * white : white), 0.5, "uchar",
+                             TRUE, NULL),
+                &next);
+}
+
+static gboolean tag(VipsImage **image, int orientation)
+{
+    VipsImage *next = NULL;
+
+    if (!step(image, vips_copy(*image, &next, NULL), &next))
+        return FALSE;
+    vips_image_set_int(*image, VIPS_META_ORIENTATION, orientation);
+    return TRUE;
+}
+
+static gboolean turn(VipsImage **image, int orientation)
+{
+    VipsImage *next = NULL;
+
+    return tag(image, orientation) && step(image, vips_autorot(*image, &next, NULL), &next);
+}
+
+typedef struct {
+    int width;
+    gboolean found;
+} Search;
+
+static gboolean look_for_selection(gpointer state, G_GNUC_UNUSED int y, const VipsPel *row,
+                                   G_GNUC_UNUSED GError **error)
+{
+    Search *search = state;
+
+    for (int x = 0; !search->found && x < search->width; x++)
+        search->found = row[x] > 0;
+    return TRUE;
+}
+
+VipsImage *bhl_mask_read(VipsImage *mask, VipsImage *picture, GError **error)
+{
+    g_autoptr(BhlPicture) opened = bhl_picture_open(mask, error);
+    g_autoptr(VipsImage) kept = NULL;
+    Search search = {mask->Xsize, FALSE};
+
+    if (!opened || !check_shape(mask, picture, error))
+        return NULL;
+    if (opened->encoding->colour_bands == 4) {
+        bhl_refuse(error, "it is CMYK; save it as grey");
+        return NULL;
+    }
+    if (!to_bytes(opened->encoding, &opened->image)) {
+        bhl_vips_failed(error);
+        return NULL;
+    }
+    if (!bhl_spool(opened->image, look_for_selection, &search, &kept, error))
+        return NULL;
+    if (!search.found) {
+        bhl_refuse(error, "it is empty: all black or transparent, so it selects nothing");
+        return NULL;
+    }
+    const int from = vips_image_get_orientation(mask), to = vips_image_get_orientation(picture);
+    if (from != to &&
+        !(turn(&kept, from) && turn(&kept, bhl_inverse_orientation(to)) && tag(&kept, to))) {
+        bhl_vips_failed(error);
+        return NULL;
+    }
+    return g_steal_pointer(&kept);
+}
+
+typedef struct {
+    int width, left, right, top, bottom;
+} Bounds;
+
+static gboolean grow_bounds(gpointer state, int y, const VipsPel *row, G_GNUC_UNUSED GError **error)
+{
+    Bounds *bounds = state;
+    int left = 0, right = bounds->width;
+
+    while (left < right && !row[left])
+        left++;
+    while (left < right && !row[right - 1])
+        right--;
+    if (left < right)
+        *bounds = (Bounds){bounds->width, MIN(bounds->left, left), MAX(bounds->right, right),
+                           MIN(bounds->top, y), y + 1};
+    return TRUE;
+}
+
+gboolean bhl_mask_bounds(VipsImage *mask, VipsRect *box, GError **error)
+{
+    Bounds b = {mask->Xsize, mask->Xsize, 0, mask->Ysize, 0};
+
+    if (!bhl_spool(mask, grow_bounds, &b, NULL, error))
+        return FALSE;
+    *box = (VipsRect){b.left, b.top, b.right - b.left, b.bottom - b.top};
+    return TRUE;
+}
+
+/* Where the middle of a large pixel falls among the small ones, in 65536ths. */
+static gint64 place_of(int at, int small, int large)
+{
+    return (((2 * (gint64)at + 1) * small << 15) / large) - 32768;
+}
+
+/* Bilinear. vips_resize() shifts an enlargement by part of a small pixel, which is many large ones,
+ * and vips_affine() costs more than all the rest of the work. */
+static int enlarge_region(VipsRegion *out, void *sequence, G_GNUC_UNUSED void *in,
+                          G_GNUC_UNUSED void *unused, G_GNUC_UNUSED gboolean *stop)
+{
+    VipsRegion *small = sequence;
+    const VipsRect *area = &out->valid;
+    const int width = small->im->Xsize, height = small->im->Ysize;
+    g_autofree int *places = g_new(int, area->width);
+    const int left = (int)(MAX(place_of(area->left, width, out->im->Xsize), 0) >> 16);
+
+    for (int x = 0; x < area->width; x++)
+        places[x] = (int)((MAX(place_of(area->left + x, width, out->im->Xsize), 0) >> 8) -
+                          256 * (gint64)left);
+    const int count = MIN(places[area->width - 1] / 256 + 2, width - left);
+    g_autofree guint16 *line = g_new(guint16, count + 1);
+    for (int y = area->top; y < VIPS_RECT_BOTTOM(area); y++) {
+        const gint64 place = MAX(place_of(y, height, out->im->Ysize), 0);
+        const int top = (int)(place >> 16), bottom = MIN(top + 1, height - 1),
+                  down = (int)(place >> 8 & 255);
+        if (vips_region_prepare(small, &(VipsRect){left, top, count, bottom - top + 1}))
+            return -1;
+        const guint8 *above = VIPS_REGION_ADDR(small, left, top),
+                     *below = VIPS_REGION_ADDR(small, left, bottom);
+        guint8 *row = VIPS_REGION_ADDR(out, area->left, y);
+        for (int i = 0; i < count; i++)
+            line[i] = above[i] * (256 - down) + below[i] * down;
+        line[count] = above[count - 1] * (256 - down) + below[count - 1] * down;
+        for (int x = 0, n = area->width; x < n; x++) {
+            const int i = places[x] >> 8, across = places[x] & 255;
+            row[x] = (line[i] * (256 - across) + line[i + 1] * across + 32768) >> 16;
+        }
+    }
+    return 0;
+}
+
+static int scale(VipsImage *in, VipsImage **out, int width, int height)
+{
+    const double across = (double)width / in->Xsize, down = (double)height / in->Ysize;
+
+    if (across < 1 || down < 1)
+        return vips_resize(in, out, across, "vscale", down, "kernel", VIPS_KERNEL_LINEAR, NULL);
+    g_autoptr(VipsImage) large = vips_image_new();
+    g_object_set_data_full(G_OBJECT(large), "bhl-mask", g_object_ref(in), g_object_unref);
+    if (vips_image_pipelinev(large, VIPS_DEMAND_STYLE_ANY, in, NULL))
+        return -1;
+    large->Xsize = width;
+    large->Ysize = height;
+    if (vips_image_generate(large, vips_start_one, enlarge_region, vips_stop_one, in, NULL))
+        return -1;
+    *out = g_steal_pointer(&large);
+    return 0;
+}
+
+VipsImage *bhl_mask_stretch(VipsImage *mask, VipsImage *picture, GError **error)
+{
+    const int width = picture->Xsize, height = vips_image_get_page_height(picture);
+    g_autoptr(VipsImage) image = g_object_ref(mask);
+    VipsImage *next = NULL;
+
+    if (((mask->Xsize == width && mask->Ysize == height) ||
+         (step(&image, scale(image, &next, width, height), &next) &&
+          step(&image,
+               vips_embed(image, &next, 0, 0, width, height, "extend", VIPS_EXTEND_COPY, NULL),
+               &next))) &&
+        step(&image, vips_replicate(image, &next, 1, picture->Ysize / height, NULL), &next))
+        return g_steal_pointer(&image);
+    bhl_vips_failed(error);
+    return NULL;
+}

@@ -1,0 +1,106 @@
+#include "vips-op/read/profile.h"
+
+#include "vips-op/common/failure.h"
+
+BhlProfile *bhl_profile_open(GBytes *bytes, GError **error)
+{
+    BhlProfile *profile =
+        g_bytes_get_size(bytes)
+            ? cmsOpenProfileFromMem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes))
+            : NULL;
+
+    if (!profile)
+        bhl_refuse(error, "its ICC profile is damaged; assign it a new one");
+    return profile;
+}
+
+GBytes *bhl_profile_load(const char *name, GError **error)
+{
+    VipsBlob *blob = NULL;
+    size_t size = 0;
+
+    if (vips_profile_load(name, &blob, NULL)) {
+        bhl_vips_failed(error);
+        return NULL;
+    }
+    if (!blob) {
+        bhl_refuse(error, "\"%s\" is not a profile", name);
+        return NULL;
+    }
+    const void *data = vips_blob_get(blob, &size);
+    return g_bytes_new_with_free_func(data, size, (GDestroyNotify)vips_area_unref, blob);
+}
+
+GBytes *bhl_profile_new_wide(void)
+{
+    const cmsCIExyYTRIPLE primaries = {
+        {0.7347, 0.2653, 1}, {0.1596, 0.8404, 1}, {0.0366, 0.0001, 1}};
+    const double srgb_curve[] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
+    const guint8 fixed_date[12] = {0x07, 0xd0, 0,
+                                   1,    0,    1}; /* so that equal looks are equal files */
+    cmsToneCurve *curve = cmsBuildParametricToneCurve(NULL, 4, srgb_curve);
+    g_autoptr(BhlProfile) profile =
+        cmsCreateRGBProfile(cmsD50_xyY(), &primaries, (cmsToneCurve *[]){curve, curve, curve});
+    cmsUInt32Number size = 0;
+
+    cmsFreeToneCurve(curve);
+    cmsSaveProfileToMem(profile, NULL, &size);
+    guint8 *data = g_malloc(size);
+    cmsSaveProfileToMem(profile, data, &size);
+    memcpy(data + offsetof(cmsICCHeader, date), fixed_date, sizeof fixed_date);
+    return g_bytes_new_take(data, size);
+}
+
+static double profile_tone(gconstpointer curves, int channel, double value)
+{
+    return cmsEvalToneCurveFloat(((const cmsToneCurve *const *)curves)[channel], (float)value);
+}
+
+/* A grey profile that connects through Lab gives lightness, not light. */
+static double lightness_tone(gconstpointer curves, int channel, double value)
+{
+    const cmsCIELab lab = {100 * profile_tone(curves, channel, value), 0, 0};
+    cmsCIEXYZ xyz;
+
+    cmsLab2XYZ(NULL, &xyz, &lab);
+    return xyz.Y;
+}
+
+gboolean bhl_profile_to_space(BhlProfile *profile, gboolean linear, BhlSpace *space)
+{
+    const cmsTagSignature colorants[] = {cmsSigRedColorantTag, cmsSigGreenColorantTag,
+                                         cmsSigBlueColorantTag};
+    const cmsTagSignature tones[] = {cmsSigRedTRCTag, cmsSigGreenTRCTag, cmsSigBlueTRCTag};
+    const gboolean grey = cmsGetColorSpace(profile) == cmsSigGrayData;
+    BhlToneFunction *tone =
+        grey && cmsGetPCS(profile) == cmsSigLabData ? lightness_tone : profile_tone;
+    const cmsToneCurve *curves[3];
+    double primaries[9];
+
+    for (int k = 0; k < 3; k++) {
+        const cmsCIEXYZ *primary = cmsReadTag(profile, colorants[k]);
+        curves[k] = cmsReadTag(profile, grey ? cmsSigGrayTRCTag : tones[k]);
+        if (!curves[k] || !(grey || primary))
+            return FALSE;
+        if (primary) {
+            primaries[k] = primary->X;
+            primaries[3 + k] = primary->Y;
+            primaries[6 + k] = primary->Z;
+        }
+    }
+    return bhl_space_init_rgb(space, grey ? NULL : primaries, linear ? NULL : tone, curves);
+}
+
+gboolean bhl_profile_to_look_space(GBytes *bytes, BhlSpace *space, GError **error)
+{
+    if (!bytes) {
+        bhl_space_init_srgb(space);
+        return TRUE;
+    }
+    g_autoptr(BhlProfile) profile = bhl_profile_open(bytes, error);
+    if (!profile)
+        return FALSE;
+    return (cmsGetColorSpace(profile) == cmsSigRgbData &&
+            bhl_profile_to_space(profile, FALSE, space)) ||
+           bhl_refuse(error, "its profile must be an RGB working space, such as Adobe RGB");
+}

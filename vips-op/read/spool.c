@@ -1,0 +1,214 @@
+#include "vips-op/read/spool.h"
+
+#include "vips-op/common/failure.h"
+#include "vips-op/common/header.h"
+#include "vips-op/common/origin.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Holds the pixels in memory, or else in a file that has no name. */
+typedef struct {
+    VipsPel *memory;
+    int fd;
+    gsize line_bytes, bytes;
+} Store;
+
+static void store_free(gpointer data)
+{
+    Store *store = data;
+
+    if (store->memory)
+        munmap(store->memory, store->bytes);
+    if (store->fd >= 0)
+        close(store->fd);
+    g_free(store);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
+
+static gboolean no_room(const Store *store, int cause, GError **error)
+{
+    g_autofree char *size = g_format_size(store->bytes);
+
+    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(cause),
+                "no room for %s of temporary data in %s: %s; set TMPDIR to a folder with room",
+                size, g_get_tmp_dir(), g_strerror(cause));
+    return FALSE;
+}
+
+static gboolean open_file(Store *store, GError **error)
+{
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "bhl-XXXXXX", NULL);
+
+    store->fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (store->fd < 0)
+        return no_room(store, errno, error);
+    g_unlink(path);
+    /* Fail now, not after minutes of decoding, where the file system can tell. */
+    if (fallocate(store->fd, 0, 0, (off_t)store->bytes) && errno != EOPNOTSUPP)
+        return no_room(store, errno, error);
+    return TRUE;
+}
+
+static Store *store_new(VipsImage *image, GError **error)
+{
+    g_autoptr(Store) store = g_new(Store, 1);
+
+    *store = (Store){NULL, -1, VIPS_IMAGE_SIZEOF_LINE(image), VIPS_IMAGE_SIZEOF_IMAGE(image)};
+    /* The rest of libvips's allowance is for the pipelines' own buffers. */
+    void *memory =
+        store->bytes <= vips_get_disc_threshold() / 4 * 3
+            ? mmap(NULL, store->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+            : MAP_FAILED;
+    if (memory == MAP_FAILED)
+        return open_file(store, error) ? g_steal_pointer(&store) : NULL;
+    /* Faults on small pages would cost a quarter as much as decoding a JPEG. */
+    madvise(memory, store->bytes, MADV_HUGEPAGE);
+    store->memory = memory;
+    return g_steal_pointer(&store);
+}
+
+/* Strips arrive in order and at full width. */
+static gboolean store_strip(Store *store, VipsRegion *region, const VipsRect *area, GError **error)
+{
+    const gboolean joined = (gsize)VIPS_REGION_LSKIP(region) == store->line_bytes;
+    const int rows = joined ? area->height : 1;
+
+    for (int y = area->top; y < VIPS_RECT_BOTTOM(area); y += rows) {
+        const VipsPel *data = VIPS_REGION_ADDR(region, 0, y);
+        gsize left = rows * store->line_bytes;
+        while (left) {
+            gssize written = write(store->fd, data, left);
+            if (written < 0 && errno != EINTR)
+                return no_room(store, errno, error);
+            data += MAX(written, 0);
+            left -= MAX(written, 0);
+        }
+    }
+    return TRUE;
+}
+
+/* Reading, unlike mapping, keeps the file out of the process's memory. */
+static int read_region(VipsRegion *region, G_GNUC_UNUSED void *sequence, void *data,
+                       G_GNUC_UNUSED void *unused, G_GNUC_UNUSED gboolean *stop)
+{
+    const Store *store = data;
+    const VipsRect *area = &region->valid;
+    const gsize width = VIPS_REGION_SIZEOF_LINE(region);
+    const gboolean joined = width == store->line_bytes &&
+                            (gsize)VIPS_REGION_LSKIP(region) == width &&
+                            width * area->height < G_MAXINT / 2;
+    const int rows = joined ? area->height : 1;
+
+    for (int y = area->top; y < VIPS_RECT_BOTTOM(area); y += rows) {
+        off_t at = (off_t)(y * store->line_bytes + area->left * VIPS_IMAGE_SIZEOF_PEL(region->im));
+        if (pread(store->fd, VIPS_REGION_ADDR(region, area->left, y), rows * width, at) !=
+            (gssize)(rows * width)) {
+            vips_error_system(errno, "bhl", "%s", "cannot read temporary data back");
+            return -1;
+        }
+    }
+    return 0;
+}
+
+static VipsImage *view_of(const Store *store, const VipsImage *like)
+{
+    return vips_image_new_from_memory(store->memory, store->bytes, like->Xsize, like->Ysize,
+                                      like->Bands, like->BandFmt);
+}
+
+/* Takes over store. The result is no pipeline from like, so that the loader can be freed. */
+static VipsImage *store_to_image(Store *store, VipsImage *like)
+{
+    g_autoptr(VipsImage) image = store->memory ? view_of(store, like) : vips_image_new();
+
+    if (!image) {
+        store_free(store);
+        return NULL;
+    }
+    g_object_set_data_full(G_OBJECT(image), "bhl-store", store, store_free);
+    bhl_copy_header(like, image);
+    bhl_origin_inherit(like, image);
+    if (!store->memory && (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, NULL) ||
+                           vips_image_generate(image, NULL, read_region, NULL, store, NULL)))
+        return NULL;
+    return g_steal_pointer(&image);
+}
+
+typedef struct {
+    BhlRowFunction *visit;
+    gpointer state;
+    Store *store;
+    GError *error;
+} Pass;
+
+static int take_strip(VipsRegion *region, VipsRect *area, void *data)
+{
+    Pass *pass = data;
+
+    for (int y = area->top; pass->visit && !pass->error && y < VIPS_RECT_BOTTOM(area); y++)
+        pass->visit(pass->state, y, VIPS_REGION_ADDR(region, 0, y), &pass->error);
+    if (pass->store && !pass->error)
+        store_strip(pass->store, region, area, &pass->error);
+    return pass->error ? ECANCELED : 0;
+}
+
+static gboolean is_in_memory(const VipsImage *image)
+{
+    return image->dtype == VIPS_IMAGE_SETBUF || image->dtype == VIPS_IMAGE_SETBUF_FOREIGN;
+}
+
+static gboolean visit_rows(VipsImage *in_memory, BhlRowFunction *visit, gpointer state,
+                           GError **error)
+{
+    for (int y = 0; visit && y < in_memory->Ysize; y++)
+        if (!visit(state, y, VIPS_IMAGE_ADDR(in_memory, 0, y), error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean read_into_memory(VipsImage *image, const Pass *pass, GError **error)
+{
+    g_autoptr(VipsImage) view = view_of(pass->store, image);
+
+    if (!view || vips_image_write(image, view))
+        return bhl_vips_failed(error);
+    return visit_rows(view, pass->visit, pass->state, error);
+}
+
+static gboolean read_in_strips(VipsImage *image, Pass *pass, GError **error)
+{
+    const int status = vips_sink_disc(image, take_strip, pass);
+
+    if (!pass->error)
+        return !status || bhl_vips_failed(error);
+    vips_error_clear();
+    g_propagate_error(error, pass->error);
+    return FALSE;
+}
+
+gboolean bhl_spool(VipsImage *image, BhlRowFunction *visit, gpointer state, VipsImage **kept,
+                   GError **error)
+{
+    g_autoptr(Store) store = NULL;
+
+    if (is_in_memory(image) && image->data) {
+        if (!visit_rows(image, visit, state, error))
+            return FALSE;
+        if (kept)
+            *kept = g_object_ref(image);
+        return TRUE;
+    }
+    if (kept && !(store = store_new(image, error)))
+        return FALSE;
+
+    Pass pass = {visit, state, store, NULL};
+    if (!(store && store->memory ? read_into_memory(image, &pass, error)
+                                 : read_in_strips(image, &pass, error)))
+        return FALSE;
+    return !kept || (*kept = store_to_image(g_steal_pointer(&store), image)) ||
+           bhl_vips_failed(error);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "core/stylize/model.h"
+
+/* A NULL path means bhl/edm.safetensors in the user's data folder, or else in one of the system's.
+ * An error says how to make the file. */
+BhlModel *bhl_model_load(const char *path, GError **error);

@@ -1,0 +1,6 @@
+engine_sources += files(
+  'mix.c',
+  'previews.c',
+  'render.c',
+  'stored_look.c',
+)

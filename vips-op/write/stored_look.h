@@ -1,0 +1,11 @@
+/* Between the core's looks and the images that stand for them in libvips. */
+#pragma once
+
+#include "core/colour/look.h"
+
+#include "vips-op/common/libvips.h"
+
+/* profile_name, or else sRGB, serves a look that names no space. */
+BhlLook *bhl_look_from_image(VipsImage *image, const char *profile_name, GError **error);
+/* For a plain look, whose space has this profile; NULL stands for sRGB. */
+VipsImage *bhl_look_to_image(const BhlLook *look, float strength, GBytes *profile, GError **error);
