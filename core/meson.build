@@ -6,7 +6,8 @@ core_args = ['-fopenmp-simd', '-fno-math-errno', '-fno-trapping-math']
 
 core_sources = []
 kernel_sources = []
-foreach subject : ['base', 'colour', 'holistic', 'analysis', 'map', 'mixture', 'fit', 'edm', 'metrics']
+foreach subject : ['base', 'colour', 'holistic', 'analysis', 'map', 'mixture', 'treatment',
+                   'fit', 'edm', 'metrics']
   subdir(subject)
 endforeach
 
