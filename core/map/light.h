@@ -1,0 +1,32 @@
+/* A change of exposure and white balance, made as a camera would have made it: a gain for each
+ * channel, ahead of the shoulder of its tone curve. docs/method.md has the equations. */
+#pragma once
+
+#include "core/map/map.h"
+
+/* Between a straight curve, 0, and the strongest shoulder that cameras have, about 0.9. */
+#define BHL_USUAL_SHOULDER 0.5f
+
+typedef struct {
+    float stops[3]; /* log2 of the gains of red, green and blue, in sRGB's primaries */
+    float shoulder; /* from 0 to below 1 */
+    /* A clipped channel was at least white. This is added to its result, and eased in below it. */
+    float recovery[3];
+} BhlLight;
+
+/* All in stops: of every channel, of red against blue, and of magenta against green. Warmth and
+ * tint leave the brightness of grey about as it was. */
+BhlLight bhl_light_of_trims(float exposure, float warmth, float tint);
+
+/* The camera shows scene light x as y = x / (1 + s x), so a gain g on x takes y to this. */
+static inline float bhl_light_curve(float y, float gain, float shoulder)
+{
+    return gain * y / (1 + shoulder * (gain - 1) * CLAMP(y, 0, 1));
+}
+
+/* In place: between Lab and linear sRGB, and the change itself on the latter. */
+void bhl_light_from_lab(const BhlColours *colours);
+void bhl_light_to_lab(const BhlColours *colours);
+void bhl_light_apply(const BhlLight *light, const BhlColours *linear);
+
+BhlMap *bhl_light_map_new(BhlLight light);
