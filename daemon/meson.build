@@ -1,11 +1,13 @@
 daemon_dependencies = [
   front_dep, json, maths,
   dependency('libsystemd', include_type: 'system'),
+  dependency('libtiff-4', version: '>= 4.5', include_type: 'system'),
   dependency('libxxhash', include_type: 'system'),
 ]
 
-daemon_sources = []
-foreach subject : ['base', 'codec', 'image', 'sidecar', 'plan',
+# base/meson.build lists the rest of that folder.
+daemon_sources = files('base/remarks.c')
+foreach subject : ['base', 'metadata', 'codec', 'image', 'sidecar', 'plan',
                    'report', 'work', 'schedule', 'commands']
   subdir(subject)
 endforeach

@@ -1,5 +1,6 @@
 #include "daemon/base/log.h"
 
+#include "daemon/base/remarks.h"
 #include "daemon/base/text.h"
 
 #include <stdio.h>
@@ -21,10 +22,13 @@ static GLogWriterOutput write_entry(GLogLevelFlags level, const GLogField *field
             safe[i].value = message = text_printable(fields[i].value);
         else if (g_str_equal(fields[i].key, "GLIB_DOMAIN"))
             from_libvips = g_str_equal(fields[i].value, "VIPS");
-    /* The decoders' remarks name no file. Those that matter come back as errors. */
-    if (!message || level & (G_LOG_LEVEL_DEBUG | G_LOG_LEVEL_INFO) ||
-        (from_libvips && level & G_LOG_LEVEL_WARNING))
+    if (!message || level & (G_LOG_LEVEL_DEBUG | G_LOG_LEVEL_INFO))
         return G_LOG_WRITER_HANDLED;
+    /* libvips's warnings name no file, so they are reported with the job in hand. */
+    if (from_libvips && level & G_LOG_LEVEL_WARNING) {
+        remark("libvips warns: %s", message);
+        return G_LOG_WRITER_HANDLED;
+    }
     if (!g_log_writer_is_journald(STDERR_FILENO) ||
         g_log_writer_journald(level, safe, count, NULL) != G_LOG_WRITER_HANDLED)
         fprintf(stderr, "%sbhl: %s\n%s", progress ? CLEAR_LINE : "", message,

@@ -1,6 +1,7 @@
 #include "daemon/work/encode.h"
 
 #include "daemon/base/options.h"
+#include "daemon/base/remarks.h"
 #include "daemon/codec/load.h"
 #include "daemon/codec/save.h"
 #include "daemon/image/operation.h"
@@ -13,6 +14,7 @@ static void target_clear(gpointer data)
     Target *target = data;
 
     g_free(target->path);
+    g_strfreev(target->remarks);
     g_variant_unref(target->options);
     g_clear_pointer(&target->draft, draft_free);
     output_clear(&target->output);
@@ -101,10 +103,14 @@ static gboolean run_pipeline(const char *path, GVariant *options, GArray *target
     record->bytes = (double)stamp.size;
     record->ms.analyse += milliseconds_since(start);
 
+    g_auto(GStrv) on_source = remarks_take();
     for (guint i = 0; i < targets->len; i++) {
         Target *target = &g_array_index(targets, Target, i);
+        for (char **text = on_source; *text; text++)
+            remark("%s", *text);
         if (!write_target(result, target, error))
             return FALSE;
+        target->remarks = remarks_take();
         record->ms.render += target->output.render_ms;
     }
     /* A picture that has no thumbnail is still delivered. */
@@ -117,6 +123,7 @@ static gboolean run_pipeline(const char *path, GVariant *options, GArray *target
 gboolean render(const char *source, GVariant *options, GArray *targets, Record *record,
                 Thumbnails *thumbnails, GError **error)
 {
+    g_strfreev(remarks_take());
     if (run_pipeline(source, options, targets, record, thumbnails, error))
         return TRUE;
     recolour_blame(source, options, error);

@@ -8,6 +8,7 @@ typedef struct {
     GVariant *options;
     Draft *draft;
     Output output; /* render() fills in the measures */
+    GStrv remarks; /* from render(), on the source and on this output; see remarks.h */
 } Target;
 
 /* An array of Target that frees their parts. */

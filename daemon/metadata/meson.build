@@ -1,0 +1,3 @@
+daemon_sources += files(
+  'xmp_sidecar.c',
+)
