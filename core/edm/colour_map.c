@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/linalg.h"
 #include "core/base/matrix.h"
+#include "core/colour/kernels.h"
 #include "core/edm/layer.h"
 #include "core/edm/quantiles.h"
 
@@ -10,8 +11,7 @@
 
 enum {
     PASSES = 20,
-    MOST_SAMPLES = 16384,
-    TABLE_SIZE = 52 /* a node every five levels of 8 bits */
+    MOST_SAMPLES = 16384
 };
 
 /* No difference between nearby colours grows by much more than this, over all passes. Without a
@@ -208,18 +208,19 @@ static void follow_route(const Route *route, const BhlColours *from, const BhlCo
 }
 
 typedef struct {
-    const Route *routes;
+    BhlMap map;
     int count;
-    const BhlSpace *space;
-} Baking;
+    Route routes[];
+} Routes;
 
-static void map_lab(const Baking *baking, const BhlColours *colours)
+static void follow_routes(const BhlMap *map, const BhlColours *colours)
 {
+    const Routes *all = (const Routes *)map;
     BhlBlock sum_block = {0}, mapped_block;
     const BhlColours sum = bhl_block_view(&sum_block, colours->n);
     const BhlColours mapped = bhl_block_view(&mapped_block, colours->n);
 
-    for (const Route *route = baking->routes; route < baking->routes + baking->count; route++) {
+    for (const Route *route = all->routes; route < all->routes + all->count; route++) {
         follow_route(route, colours, &mapped);
         for (int k = 0; k < 3; k++)
             for (int i = 0; i < sum.n; i++)
@@ -228,29 +229,15 @@ static void map_lab(const Baking *baking, const BhlColours *colours)
     bhl_colours_copy(colours, &sum);
 }
 
-static void map_nodes(gconstpointer state, const BhlColours *colours)
+BhlMap *bhl_edm_fit(const BhlSamples *source, const BhlExample *examples, int example_count,
+                    GError **error)
 {
-    const Baking *baking = state;
-    BhlBlock block;
-    BhlColours origin = bhl_block_view(&block, colours->n);
+    g_autofree Routes *all = g_malloc(sizeof *all + example_count * sizeof *all->routes);
 
-    bhl_space_to_linear(baking->space, colours);
-    bhl_colours_copy(&origin, colours);
-    bhl_space_linear_to_lab(baking->space, colours);
-    map_lab(baking, colours);
-    bhl_space_lab_to_linear(baking->space, colours);
-    bhl_space_limit(baking->space, 0, &origin, colours);
-    bhl_space_from_linear(baking->space, colours);
-}
-
-BhlLook *bhl_edm_fit(const BhlSamples *source, const BhlExample *examples, int example_count,
-                     const BhlSpace *space, GError **error)
-{
-    g_autofree Route *routes = g_new(Route, example_count);
-
+    all->map = (BhlMap){follow_routes, g_free};
+    all->count = example_count;
     for (int i = 0; i < example_count; i++)
-        if (!fit_route(&routes[i], source, &examples[i], error))
+        if (!fit_route(&all->routes[i], source, &examples[i], error))
             return NULL;
-    return bhl_look_new(
-        space, bhl_table_bake(TABLE_SIZE, map_nodes, &(Baking){routes, example_count, space}));
+    return (BhlMap *)g_steal_pointer(&all);
 }

@@ -9,14 +9,21 @@ enum {
     BHL_LOOK_SIZE = 36 /* a square number, so that a look is also a Hald image */
 };
 
-typedef struct {
-    const BhlMap *map;
-    const BhlKeep *keep;
-    const BhlSpace *space;
-    gboolean *finite; /* is cleared if the map gives anything else */
-} BhlBaking;
+/* These return NULL if a map is not finite everywhere. size is the table's nodes on a side. */
+BhlLook *bhl_bake_at(int size, const BhlMap *map, const BhlKeep *keep, const BhlSpace *space);
 
-/* A BhlColourFunction of a baking: what the table holds at these values of the space. */
-void bhl_baking_evaluate(gconstpointer baking, const BhlColours *colours);
-/* NULL if the map is not finite everywhere. */
-BhlLook *bhl_bake(const BhlMap *map, const BhlKeep *keep, const BhlSpace *space);
+static inline BhlLook *bhl_bake(const BhlMap *map, const BhlKeep *keep, const BhlSpace *space)
+{
+    return bhl_bake_at(BHL_LOOK_SIZE, map, keep, space);
+}
+
+/* A look with what comes before and after it. The maps may be NULL. */
+typedef struct {
+    const BhlMap *before;
+    const BhlLook *look;
+    float strength; /* of the look alone */
+    const BhlMap *after;
+} BhlChain;
+
+/* The whole chain as one table, in the space of its look. */
+BhlLook *bhl_bake_chain(const BhlChain *chain);

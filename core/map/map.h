@@ -9,6 +9,8 @@ struct BhlMap {
     /* Changes up to BHL_BLOCK colours in place. */
     void (*apply)(const BhlMap *map, const BhlColours *colours);
     GDestroyNotify free;
+    /* From 0 to 1: how far its results are measured ones, which the gamut limit must not soften. */
+    float exact;
 };
 
 static inline void bhl_map_free(BhlMap *map)

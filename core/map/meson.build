@@ -2,4 +2,5 @@ core_sources += files(
   'bake.c',
   'blend.c',
   'keep.c',
+  'light.c',
 )

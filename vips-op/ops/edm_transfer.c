@@ -1,4 +1,5 @@
 #include "core/edm/colour_map.h"
+#include "core/map/bake.h"
 #include "vips-op/ops/transfer.h"
 
 BHL_EXPORT BhlBuild edm_transfer_build;
@@ -6,8 +7,10 @@ BHL_EXPORT BhlBuild edm_transfer_build;
 static BhlLook *fit(G_GNUC_UNUSED BhlOperation *operation, const BhlInputs *inputs,
                     const BhlSpace *space, GError **error)
 {
-    return bhl_edm_fit(inputs->source_samples, inputs->examples, inputs->example_count, space,
-                       error);
+    g_autoptr(BhlMap) map =
+        bhl_edm_fit(inputs->source_samples, inputs->examples, inputs->example_count, error);
+
+    return map ? bhl_bake_at(BHL_EDM_LOOK_SIZE, map, &(BhlKeep){0}, space) : NULL;
 }
 
 gboolean edm_transfer_build(BhlOperation *operation, GError **error)
