@@ -23,32 +23,37 @@ char *text_printable(const char *text)
     return g_string_free(printable, FALSE);
 }
 
+/* The fewest insertions, deletions, replacements and swaps of neighbours that make b of a. */
 static int edit_distance(const char *a, const char *b)
 {
-    const int length = (int)strlen(b);
-    g_autofree int *row = g_new0(int, length + 1);
+    const int rows = (int)strlen(a) + 1, columns = (int)strlen(b) + 1;
+    g_autofree int *distances = g_new0(int, (gsize)rows *columns);
+    int *at = distances;
 
-    for (int j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        int diagonal = row[0]++;
-        for (int j = 1; j <= length; j++) {
-            const int changed = diagonal + (*a != b[j - 1]), gap = MIN(row[j], row[j - 1]) + 1;
-            diagonal = row[j];
-            row[j] = MIN(changed, gap);
+    for (int i = 0; i < rows; i++)
+        for (int j = 0; j < columns; j++, at++) {
+            if (!i || !j) {
+                *at = i + j;
+                continue;
+            }
+            const int gap = MIN(at[-1], at[-columns]) + 1;
+            *at = MIN(gap, at[-columns - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                *at = MIN(*at, at[-2 * columns - 2] + 1);
         }
-    }
-    return row[length];
+    return at[-1];
 }
 
 const char *text_nearest(const char *word, const char *const *candidates)
 {
     const char *nearest = NULL;
+    /* More than one slip in four letters is another word, not a typing error. */
+    int most = MAX((int)strlen(word) / 4, 1);
 
-    for (int least = G_MAXINT; *candidates; candidates++) {
+    for (; *candidates; candidates++) {
         const int distance = edit_distance(word, *candidates);
-        if (distance < least) {
-            least = distance;
+        if (distance <= most) {
+            most = distance - 1;
             nearest = *candidates;
         }
     }

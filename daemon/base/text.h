@@ -10,6 +10,7 @@ char *text_fold(const char *text);
 /* Valid UTF-8 on one line, with nothing that a terminal would obey. */
 char *text_printable(const char *text);
 
+/* The candidate of which word may be a misspelling, or NULL if none is close. */
 const char *text_nearest(const char *word, const char *const *candidates);
 
 /* 32 hexadecimal digits that stand for the text. Records store them. */

@@ -42,7 +42,8 @@ static const char *placeholder(const Key *key)
 static GArray *list_options(Request *request)
 {
     static const char *const operands_and_shoots[] = {"version", "source", "example", "look",
-                                                      "format",  "fit",    "fit-on",  NULL};
+                                                      "format",  "fit",    "fit-on",  "skip",
+                                                      "ignore",  "name",   "refit",   NULL};
     const GOptionEntry own[] = {
         {"force", 'f', 0, G_OPTION_ARG_NONE, &request->force, "Replace OUT if it exists"},
         {"look", 0, 0, G_OPTION_ARG_NONE, &request->look, "Take EXAMPLE as a Hald image"},

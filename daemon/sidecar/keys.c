@@ -2,37 +2,54 @@
 
 #include "daemon/base/text.h"
 #include "daemon/codec/formats.h"
+#include "vips-op/bhl.h"
 #include "vips-op/common/libvips.h"
-
-#include <math.h>
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 static const char *format_names[16];
 static const char *const *const yes_or_no = LIST("yes", "no");
-static const char *const *const built_in_profiles = LIST("srgb", "p3", "cmyk");
 static const char *const *const operations = LIST("bhl_transfer", "bhl_apply", "edm_transfer");
 
 static const Key own_keys[] = {
-    {"version", "Version of the sidecar format", KEY_OF_JOB, KEY_WHOLE, 1, 1},
-    {"source", "Picture to recolour", KEY_OF_JOB, KEY_FILE},
+    {"version", "Version of the sidecar format", KEY_OF_PLAN, KEY_WHOLE, 1, 1},
+    {"source", "Picture to recolour", KEY_OF_PLAN, KEY_FILE, .flags = KEY_IS_SOURCE},
+    {"skip", "Leave the picture out", KEY_OF_PLAN, KEY_SWITCH, .choices = yes_or_no, .unset = "no"},
+    {"ignore", "Names to leave out", KEY_OF_PLAN, KEY_PATTERNS, .unset = "none"},
     {"method", "How to transfer colour", KEY_OF_JOB, KEY_CHOICE, .choices = LIST("bhl", "edm")},
-    {"fit", "How often to fit", KEY_OF_JOB, KEY_CHOICE, .choices = LIST("auto", "once", "each")},
-    {"fit-on", "Frame to fit the shoot's look on", KEY_OF_JOB, KEY_FILE, .unset = "none"},
+    {"fit", "How often to fit a series", KEY_OF_SHOOT, KEY_CHOICE,
+     .choices = LIST("auto", "once", "each")},
+    {"fit-on", "Frame to fit a series' look on", KEY_OF_SHOOT, KEY_FILE, .unset = "none",
+     .flags = KEY_IS_FIT_FRAME},
+    {"refit", "Raise it to have a shoot decided anew", KEY_OF_SHOOT, KEY_WHOLE, 0, 1e6,
+     .flags = KEY_OF_FOLDERS},
+    {"name", "Name of the file, as in " KEY_PLACEHOLDER "_web", KEY_OF_OUTPUT, KEY_TEMPLATE,
+     .unset = "same"},
     {"format", "File format", KEY_OF_OUTPUT, KEY_CHOICE, .choices = format_names, .unset = "same"},
     {"depth", "Bits in each channel", KEY_OF_OUTPUT, KEY_CHOICE, .choices = LIST("8", "16"),
      .unset = "same"},
-    {"size", "Most pixels on the long side", KEY_OF_OUTPUT, KEY_WHOLE, 16, 1e6, .unset = "same"},
-    {"quality", "Quality of a lossy format", KEY_OF_OUTPUT, KEY_WHOLE, 1, 100},
+    {"size", "Most pixels on the long side", KEY_OF_OUTPUT, KEY_WHOLE, 16, 1e6, .units = LIST("px"),
+     .unset = "same"},
+    {"quality", "Quality of a lossy format", KEY_OF_OUTPUT, KEY_WHOLE, 1, 100, .units = LIST("%")},
+    {"compression", "Lossless compression of a TIFF", KEY_OF_OUTPUT, KEY_CHOICE,
+     .choices = LIST("none", "lzw", "zip")},
     {"profile", "Convert to srgb, p3, cmyk or an ICC file", KEY_OF_OUTPUT, KEY_PROFILE,
      .unset = "same"},
     {"metadata", "Metadata to keep", KEY_OF_OUTPUT, KEY_CHOICE,
      .choices = LIST("all", "no-location", "none")},
 };
 
-static const char *const synonyms[][2] = {
-    {"jpg", "jpeg"}, {"tif", "tiff"}, {"heif", "heic"}, {"true", "yes"},
-    {"on", "yes"},   {"false", "no"}, {"off", "no"},    {"keep", "all"},
+static const struct {
+    KeyFlags flags;
+    const char *const *names;
+} argument_flags[] = {
+    {KEY_MASK, LIST("mask", "source-mask", "example-mask")},
+    {KEY_LOOK, LIST("look")},
+    {KEY_TRIM, LIST("exposure", "warmth", "tint")},
+    {KEY_SUFFICES, LIST("example", "look", "match-to", "exposure", "warmth", "tint")},
+    {KEY_OPERAND, LIST("example", "look")},
+    {KEY_BEARS_ON_INTENT, LIST("example", "example2", "example3", "example4", "weight", "weight2",
+                               "weight3", "weight4", "example-mask", "source-mask")},
 };
 
 static const Key *find_in(const Key *keys, const char *name)
@@ -65,13 +82,19 @@ static Key key_from_spec(GParamSpec *spec)
         key.maximum = G_PARAM_SPEC_INT(spec)->maximum;
     } else if (G_IS_PARAM_SPEC_ENUM(spec))
         key.choices = enum_choices(G_PARAM_SPEC_ENUM(spec)->enum_class);
-    else if (G_IS_PARAM_SPEC_BOOLEAN(spec))
+    else if (G_IS_PARAM_SPEC_BOOLEAN(spec)) {
+        key.type = KEY_SWITCH;
         key.choices = yes_or_no;
-    else {
+    } else {
         /* An operation may open what a string names, so that is confined like any file. */
         key.type = G_IS_PARAM_SPEC_STRING(spec) ? KEY_PROFILE : KEY_FILE;
         key.unset = "none";
     }
+    for (gsize i = 0; i < G_N_ELEMENTS(argument_flags); i++)
+        if (g_strv_contains(argument_flags[i].names, key.name))
+            key.flags |= argument_flags[i].flags;
+    if (key_is_argument_of(key.name, "bhl_fit") && !key_is_argument_of(key.name, "bhl_apply"))
+        key.flags |= KEY_SHAPES_LOOK;
     return key;
 }
 
@@ -124,8 +147,11 @@ const Key *key_find(const char *name, GError **error)
         for (const Key *key = keys_all(); key->name; key++)
             g_ptr_array_add(names, (gpointer)key->name);
         g_ptr_array_add(names, NULL);
-        fail(error, FAULT_INPUT, "unknown key \"%s\"; did you mean \"%s\"?", name,
-             text_nearest(plain, (const char *const *)names->pdata));
+        const char *meant = text_nearest(plain, (const char *const *)names->pdata);
+        if (meant)
+            fail(error, FAULT_INPUT, "unknown key \"%s\"; did you mean \"%s\"?", name, meant);
+        else
+            fail(error, FAULT_INPUT, "unknown key \"%s\"; man bhl-sidecar lists the keys", name);
     }
     return found;
 }
@@ -136,84 +162,17 @@ gboolean key_is_argument_of(const char *name, const char *operation)
            g_object_class_find_property(operation_class(operation), name);
 }
 
-static char *parse_choice(const Key *key, const char *typed, const char *word, GError **error)
+gboolean key_has(const char *name, KeyFlags flag)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(synonyms); i++)
-        if (g_str_equal(word, synonyms[i][0]))
-            word = synonyms[i][1];
-    if (g_strv_contains(key->choices, word))
-        return g_strdup(word);
-    g_autofree char *choices = g_strjoinv(", ", (char **)key->choices);
-    fail(error, FAULT_INPUT, "%s cannot be \"%s\"; choose from %s", key->name, typed, choices);
-    return NULL;
+    const Key *key = find_in(keys_all(), name);
+
+    return key && key->flags & flag;
 }
 
-/* What a unit multiplies by, or NAN if the key has no such unit. */
-static double unit_scale(const Key *key, const char *unit)
+gboolean key_intent_is_by_frame(const char *intent)
 {
-    if (g_str_equal(unit, "%"))
-        return key->type == KEY_NUMBER ? 0.01 : key->maximum == 100 ? 1 : NAN;
-    return !*unit || (!g_ascii_strcasecmp(unit, "px") && g_str_equal(key->name, "size")) ? 1 : NAN;
-}
+    g_autoptr(GEnumClass) class = g_type_class_ref(vips_bhl_intent_get_type());
+    const GEnumValue *value = intent ? g_enum_get_value_by_nick(class, intent) : NULL;
 
-static char *parse_number(const Key *key, const char *typed, GError **error)
-{
-    const gsize length = strspn(typed, "+-0123456789.,");
-    g_autofree char *digits = g_strdelimit(g_strndup(typed, length), ",", '.');
-    const char *unit = typed + length, *point = strchr(digits, '.');
-    char *end = NULL, canonical[G_ASCII_DTOSTR_BUF_SIZE];
-
-    while (g_unichar_isspace(g_utf8_get_char(unit)))
-        unit = g_utf8_next_char(unit);
-    const double value = g_ascii_strtod(digits, &end) * unit_scale(key, unit);
-    if (!length || *end || isnan(value))
-        fail(error, FAULT_INPUT, "%s must be a number, not \"%s\"", key->name, typed);
-    else if (point && strlen(point) == 4 && value >= 1 && value * 1000 <= key->maximum)
-        fail(error, FAULT_INPUT, "%s = %s can be read in two ways; write %g or %g", key->name,
-             typed, value * 1000, value);
-    else if (key->maximum == 1 && key->type == KEY_NUMBER && value > 2 && value <= 100)
-        fail(error, FAULT_INPUT, "%s must be from 0 to 1, not %s; for a percentage write %g%%",
-             key->name, typed, value);
-    else if (value < key->minimum || value > key->maximum)
-        fail(error, FAULT_INPUT, "%s must be from %.10g to %.10g, not %s", key->name, key->minimum,
-             key->maximum, typed);
-    else if (key->type == KEY_WHOLE && value != floor(value))
-        fail(error, FAULT_INPUT, "%s must be a whole number, not %s", key->name, typed);
-    else
-        return g_strdup(g_ascii_formatd(canonical, sizeof canonical, "%.10g", value + 0.0));
-    return NULL;
-}
-
-char *key_parse(const Key *key, const char *typed, GError **error)
-{
-    g_autofree char *word = g_strdelimit(g_ascii_strdown(typed, -1), "_ ", '-');
-    const gboolean is_path = key->type == KEY_FILE || key->type == KEY_PROFILE;
-
-    if (!*typed)
-        fail(error, FAULT_INPUT, "%s has no value; give one or remove the line", key->name);
-    else if (!g_strcmp0(word, key->unset) ||
-             (key->type == KEY_PROFILE && g_strv_contains(built_in_profiles, word)))
-        return g_steal_pointer(&word);
-    else if (key->type == KEY_PROFILE && !*path_extension(typed))
-        fail(error, FAULT_INPUT,
-             "%s cannot be \"%s\"; choose srgb, p3 or cmyk, or name an .icc file", key->name,
-             typed);
-    else if (is_path && format_is_cube(typed) && !g_str_equal(key->name, "look"))
-        fail(error, FAULT_INPUT, "%s cannot be a .cube file; to apply that, write look = %s",
-             key->name, typed);
-    else if (is_path)
-        return g_strdup(typed);
-    else if (!g_utf8_validate(typed, -1, NULL))
-        fail(error, FAULT_INPUT, "the value of %s is not UTF-8", key->name);
-    else
-        return key->type == KEY_CHOICE ? parse_choice(key, typed, word, error)
-                                       : parse_number(key, typed, error);
-    return NULL;
-}
-
-gboolean key_names_file(const Key *key, const char *value)
-{
-    return g_strcmp0(value, key->unset) != 0 &&
-           (key->type == KEY_FILE ||
-            (key->type == KEY_PROFILE && !g_strv_contains(built_in_profiles, value)));
+    return value && vips_bhl_intent_is_by_frame(value->value);
 }

@@ -35,24 +35,30 @@ static gboolean sets(const Sidecar *sidecar, const char *name)
     return setting && g_strcmp0(setting->value, setting->key->unset) != 0;
 }
 
-/* The setting that leaves key nothing to do, or NULL. */
+/* The name of the setting that leaves key nothing to do, or NULL. */
 static const char *overruled_by(GTree *job, const Key *key)
 {
-    const gboolean of_shoot = g_str_has_prefix(key->name, "fit");
-    const gboolean of_operation = key->scope == KEY_OF_OPERATION;
+    const gboolean has_look = g_tree_lookup(job, "look") != NULL;
+    const gboolean by_edm = choice_is(job, "method", "edm");
 
-    if (g_tree_lookup(job, "look")) {
-        const gboolean used = of_operation ? key_is_argument_of(key->name, "bhl_apply")
-                                           : !of_shoot && !g_str_equal(key->name, "method");
-        return used ? NULL : "look";
+    switch (key->scope) {
+    case KEY_OF_OPERATION:
+        if (has_look)
+            return key_is_argument_of(key->name, "bhl_apply") ? NULL : "look";
+        if (key_is_argument_of(key->name, by_edm ? "edm_transfer" : "bhl_transfer"))
+            return NULL;
+        return by_edm && key_is_argument_of(key->name, "bhl_transfer") ? "method" : "example";
+    case KEY_OF_JOB:
+        return has_look ? "look" : NULL;
+    case KEY_OF_SHOOT:
+        if (has_look)
+            return "look";
+        if (choice_is(job, key->name, "each"))
+            return NULL;
+        return by_edm ? "method" : choice_is(job, "fit", "each") ? "fit" : NULL;
+    default:
+        return NULL;
     }
-    if (g_str_equal(key->name, "look-profile"))
-        return "example";
-    if (choice_is(job, "method", "edm") &&
-        (of_operation ? !key_is_argument_of(key->name, "edm_transfer")
-                      : of_shoot && !choice_is(job, key->name, "each")))
-        return "method";
-    return choice_is(job, "fit", "each") && g_str_equal(key->name, "fit-on") ? "fit" : NULL;
 }
 
 /* An inherited setting that no longer applies is dropped; one typed here would be a misreading. */

@@ -3,5 +3,5 @@ daemon_sources += files(
   'merge.c',
   'recipe.c',
   'sidecar.c',
+  'values.c',
 )
-daemon_dependencies += dependency('inih', include_type: 'system')

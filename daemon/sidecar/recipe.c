@@ -86,12 +86,13 @@ static GVariant *to_options(Builder *builder, GTree *choices)
 
     for (GTreeNode *node = g_tree_node_first(choices); node; node = g_tree_node_next(node)) {
         const Choice *choice = g_tree_node_value(node);
-        const char *name = choice->setting->key->name, *value = choice->setting->value;
-        if (g_str_equal(name, "source") || g_str_equal(name, "version"))
+        const Key *key = choice->setting->key;
+        const char *name = key->name, *value = choice->setting->value;
+        if (key->scope == KEY_OF_PLAN)
             continue;
-        if (g_str_equal(name, "fit-on"))
+        if (key->flags & KEY_IS_FIT_FRAME)
             add_fit_on(builder, choice, options);
-        else if (key_names_file(choice->setting->key, value))
+        else if (key_names_file(key, value))
             add_file(builder, choice, options);
         else {
             g_string_append_printf(builder->values, "%s=%s\n", name, value);
@@ -110,12 +111,59 @@ static gboolean is_set_for_one_frame(GTree *job, const char *name)
 
 static gboolean is_shared(GTree *job)
 {
-    if (g_tree_lookup(job, "look") || choice_is(job, "method", "edm") ||
+    const Choice *intent = g_tree_lookup(job, "intent");
+
+    if (!g_tree_lookup(job, "example") || choice_is(job, "method", "edm") ||
         choice_is(job, "fit", "each"))
         return FALSE;
     return g_tree_lookup(job, "fit-on") || choice_is(job, "fit", "once") ||
            !(is_set_for_one_frame(job, "example") || is_set_for_one_frame(job, "source-mask") ||
-             choice_is(job, "intent", "match"));
+             (intent && key_intent_is_by_frame(intent->setting->value)));
+}
+
+static gboolean chooses_colours(GTree *job)
+{
+    for (const Key *key = keys_all(); key->name; key++)
+        if (key->flags & KEY_SUFFICES && g_tree_lookup(job, key->name))
+            return TRUE;
+    return FALSE;
+}
+
+/* Unlike other keys, a nearer list adds to a farther one. */
+static void gather_ignored(GPtrArray *patterns, const Sidecar *sidecar)
+{
+    const Setting *setting = sidecar_find(sidecar, NULL, "ignore");
+
+    if (!setting)
+        return;
+    if (g_str_equal(setting->value, setting->key->unset)) {
+        g_ptr_array_set_size(patterns, 0);
+        return;
+    }
+    g_autofree char *folded = text_fold(setting->value);
+    g_auto(GStrv) items = g_strsplit(folded, ", ", -1);
+    for (char **item = items; *item; item++)
+        g_ptr_array_add(patterns, g_pattern_spec_new(*item));
+}
+
+gboolean recipe_ignores(const Recipe *recipe, const char *name)
+{
+    if (!recipe->ignored->len)
+        return FALSE;
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *folded = text_fold(valid);
+    for (guint i = 0; i < recipe->ignored->len; i++)
+        if (g_pattern_spec_match_string(recipe->ignored->pdata[i], folded))
+            return TRUE;
+    return FALSE;
+}
+
+char *rendition_stem(const Rendition *rendition, const char *source_stem)
+{
+    const char *template = option_text(rendition->options, "name");
+    g_auto(GStrv) parts = g_strsplit(template ? template : KEY_PLACEHOLDER, KEY_PLACEHOLDER, -1);
+
+    return g_strjoinv(source_stem, parts);
 }
 
 static void check_colours(Recipe *recipe, const GPtrArray *chain)
@@ -155,14 +203,18 @@ Recipe *recipe_new(const GPtrArray *chain, const char *root, const Finder *finde
     g_array_set_clear_func(recipe->inputs, input_clear);
     recipe->renditions = g_array_new(FALSE, FALSE, sizeof(Rendition));
     g_array_set_clear_func(recipe->renditions, rendition_clear);
-    for (guint i = 0; i < chain->len; i++)
-        add_input(recipe, ((Sidecar *)chain->pdata[i])->path, &((Sidecar *)chain->pdata[i])->stamp);
+    recipe->ignored = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free);
+    for (guint i = 0; i < chain->len; i++) {
+        const Sidecar *sidecar = chain->pdata[i];
+        add_input(recipe, sidecar->path, &sidecar->stamp);
+        gather_ignored(recipe->ignored, sidecar);
+    }
 
     if (!merge(chain, &merged, &recipe->problem))
         g_string_append(values, "unreadable\n");
     recipe->has_sidecar = chain->len > 0;
-    recipe->chooses_colours =
-        g_tree_lookup(merged.job, "example") || g_tree_lookup(merged.job, "look");
+    recipe->skip = g_tree_lookup(merged.job, "skip") != NULL;
+    recipe->chooses_colours = chooses_colours(merged.job);
     check_colours(recipe, chain);
     recipe->shared = is_shared(merged.job);
     recipe->options = to_options(&builder, merged.job);
@@ -190,6 +242,7 @@ static void recipe_clear(gpointer data)
     g_variant_unref(recipe->options);
     g_array_unref(recipe->renditions);
     g_array_unref(recipe->inputs);
+    g_ptr_array_unref(recipe->ignored);
     g_free(recipe->fit_on);
     g_free(recipe->fit_frame.path);
     g_free(recipe->values);

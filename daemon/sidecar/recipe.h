@@ -23,14 +23,17 @@ typedef struct {
     GVariant *options; /* the operation's, with method and fit */
     GArray *renditions;
     GArray *inputs;  /* the sidecars and the files that they name */
-    gboolean shared; /* its frames share one intent, and one look unless that is match */
+    gboolean shared; /* its frames share one intent, and one look unless that is fitted by frame */
     char *fit_on;    /* as named, for it need not exist any longer */
     Input fit_frame; /* its path is NULL where it does not */
     /* Digests of the values, and of the stamps of the named files. */
     char *values, *stamps;
     gint64 changed; /* the latest change to any input */
     GError *problem;
-    gboolean has_sidecar, chooses_colours;
+    gboolean has_sidecar;
+    gboolean chooses_colours; /* it has an example, a look, a hero to match or a trim */
+    gboolean skip;
+    GPtrArray *ignored; /* of GPatternSpec */
 } Recipe;
 
 /* chain holds sidecars, the farthest first. The digest has paths relative to root. */
@@ -38,6 +41,11 @@ Recipe *recipe_new(const GPtrArray *chain, const char *root, const Finder *finde
 Recipe *recipe_ref(Recipe *recipe);
 void recipe_unref(Recipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_unref)
+
+/* Whether the key ignore leaves out a file or folder of that name. */
+gboolean recipe_ignores(const Recipe *recipe, const char *name);
+/* The name of the output without its extension. */
+char *rendition_stem(const Rendition *rendition, const char *source_stem);
 
 /* The absolute path that a setting names, without "..". */
 char *setting_path(const Sidecar *sidecar, const Setting *setting);

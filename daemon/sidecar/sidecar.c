@@ -2,15 +2,10 @@
 
 #include "daemon/base/text.h"
 
-#include <ini.h>
-
-/* inih keeps quiet about a section without keys, so it is given single lines and we see to the
- * headings. */
 typedef struct {
     Sidecar *sidecar;
-    const char *output;
+    const char *output; /* the name of the open section */
     int line;
-    GError *error;
 } Reader;
 
 static gboolean is_blank(const char *at)
@@ -71,6 +66,9 @@ static gboolean check_place(const Reader *reader, const Key *key, const char *va
     if (reader->output && key->scope != KEY_OF_OUTPUT)
         return fail(error, FAULT_INPUT,
                     "%s is for the whole job; move it above the first [output] line", key->name);
+    if (key->type == KEY_PATTERNS && !sidecar_covers_folder(reader->sidecar->path))
+        return fail(error, FAULT_INPUT, "%s is for a whole folder; move it to a folder.bhl",
+                    key->name);
     if (earlier && !g_str_equal(earlier->value, value))
         return fail(error, FAULT_INPUT, "%s is already set on line %d; remove one of the two",
                     key->name, earlier->line);
@@ -84,16 +82,24 @@ static gboolean check_place(const Reader *reader, const Key *key, const char *va
     return TRUE;
 }
 
-static int take_setting(void *data, G_GNUC_UNUSED const char *section, const char *typed_name,
-                        const char *typed_value)
+static gboolean read_setting(const Reader *reader, const char *line, GError **error)
 {
-    Reader *reader = data;
-    g_autofree char *name = trim(typed_name);
-    const Key *key = key_find(name, &reader->error);
-    g_autofree char *bare = key ? g_strdelimit(bare_value(key, typed_value), "\\", '/') : NULL;
-    g_autofree char *value = key ? key_parse(key, bare, &reader->error) : NULL;
+    static GRegex *key_alone;
+    const gsize name_length = strcspn(line, "=:");
+    g_autofree char *alone = extract(&key_alone, "^(\\w++)\\s*+(?:[#;].*)?$", line);
+    g_autofree char *typed_name = g_strndup(line, name_length);
+    g_autofree char *name = trim(alone ? alone : typed_name);
+    const gboolean has_value = !alone && line[name_length];
+    const Key *key = key_find(name, has_value ? error : NULL);
 
-    if (!value || !check_place(reader, key, value, &reader->error))
+    if (!has_value && (!key || key->type != KEY_SWITCH))
+        return fail(error, FAULT_INPUT,
+                    "expected key = value; if this line is a comment, start it with #");
+    if (!key)
+        return FALSE;
+    g_autofree char *bare = bare_value(key, has_value ? line + name_length + 1 : "yes");
+    g_autofree char *value = key_parse(key, g_strdelimit(bare, "\\", '/'), error);
+    if (!value || !check_place(reader, key, value, error))
         return FALSE;
     if (!sidecar_find(reader->sidecar, reader->output, key->name)) {
         const Setting setting = {g_strdup(reader->output), key, g_steal_pointer(&value),
@@ -130,27 +136,22 @@ static gboolean open_section(Reader *reader, const char *line, GError **error)
            fail(error, FAULT_INPUT, "a job can have at most %d outputs", SIDECAR_MOST_OUTPUTS);
 }
 
-static gboolean read_line(Reader *reader, const char *text, gsize length)
+static gboolean read_line(Reader *reader, const char *text, gsize length, GError **error)
 {
     enum {
         MOST_LINE_BYTES = 4096
     };
 
     if (length > MOST_LINE_BYTES)
-        return fail(&reader->error, FAULT_INPUT, "the line is longer than %d bytes; shorten it",
+        return fail(error, FAULT_INPUT, "the line is longer than %d bytes; shorten it",
                     MOST_LINE_BYTES);
     if (!g_utf8_validate_len(text, length, NULL))
-        return fail(&reader->error, FAULT_INPUT, "this is not UTF-8 text; save the file as UTF-8");
+        return fail(error, FAULT_INPUT, "this is not UTF-8 text; save the file as UTF-8");
     g_autofree char *whole = g_strndup(text, length);
     g_autofree char *line = trim(whole);
-    if (*line == '[')
-        return open_section(reader, line, &reader->error);
-    ini_allow_inline_comments = false;
-    ini_max_line = MOST_LINE_BYTES + 3;
-    if (ini_parse_string(line, take_setting, reader) && !reader->error)
-        fail(&reader->error, FAULT_INPUT,
-             "expected key = value; if this line is a comment, start it with #");
-    return !reader->error;
+    if (!*line || *line == '#' || *line == ';')
+        return TRUE;
+    return *line == '[' ? open_section(reader, line, error) : read_setting(reader, line, error);
 }
 
 static gboolean check_kind(const char *text, gsize length, GError **error)
@@ -176,28 +177,33 @@ static void setting_clear(gpointer data)
     g_free(((Setting *)data)->value);
 }
 
-Sidecar *sidecar_parse(const char *path, const char *text, gsize length)
+Sidecar *sidecar_new(const char *path)
 {
     Sidecar *sidecar = g_rc_box_new0(Sidecar);
-    Reader reader = {sidecar};
 
     sidecar->path = g_strdup(path);
     sidecar->settings = g_array_new(FALSE, FALSE, sizeof(Setting));
     g_array_set_clear_func(sidecar->settings, setting_clear);
+    return sidecar;
+}
+
+Sidecar *sidecar_parse(const char *path, const char *text, gsize length)
+{
+    Sidecar *sidecar = sidecar_new(path);
+    Reader reader = {sidecar};
+
     if (!check_kind(text, length, &sidecar->problem)) {
         g_prefix_error(&sidecar->problem, "%s: ", path);
         return sidecar;
     }
-    for (gsize start = 0, end = 0; start < length && !reader.error; start = ++end) {
+    for (gsize start = 0, end = 0; start < length && !sidecar->problem; start = ++end) {
         while (end < length && text[end] != '\n' && text[end] != '\r')
             end++;
         reader.line++;
-        read_line(&reader, text + start, end - start);
+        read_line(&reader, text + start, end - start, &sidecar->problem);
         end += end + 1 < length && text[end] == '\r' && text[end + 1] == '\n';
     }
-    if (reader.error)
-        g_propagate_prefixed_error(&sidecar->problem, reader.error, "%s, line %d: ", path,
-                                   reader.line);
+    g_prefix_error(&sidecar->problem, "%s, line %d: ", path, reader.line);
     return sidecar;
 }
 

@@ -23,6 +23,8 @@ typedef struct {
     GError *problem; /* with it, settings holds what came before the fault */
 } Sidecar;
 
+/* One with no settings. */
+Sidecar *sidecar_new(const char *path);
 Sidecar *sidecar_parse(const char *path, const char *text, gsize length);
 Sidecar *sidecar_ref(Sidecar *sidecar);
 void sidecar_unref(Sidecar *sidecar);

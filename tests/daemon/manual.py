@@ -14,7 +14,11 @@ def macros(page, name):
 
 class Manual(StudioTest):
     def options(self, command):
-        return set(re.findall(r"^  (?:-., )?--([\w-]+)", self.bhl(command, "--help"), re.MULTILINE))
+        return set(
+            re.findall(
+                r"^  (?:-., )?--([\w-]+)", self.bhl(command, "--help"), re.MULTILINE
+            )
+        )
 
     def test_commands_and_options(self):
         commands = set(re.findall(r"^  bhl (\w+)", self.bhl("--help"), re.MULTILINE))
@@ -22,32 +26,44 @@ class Manual(StudioTest):
         options = set().union(*map(self.options, commands))
         described = macros("bhl.1", r"Fl(?: \w ,)?") | macros("bhl-sidecar.5", "Ic")
         self.assertEqual(options - described, set())
-        self.assertEqual({x for x in macros("bhl.1", "It Fl") if len(x) > 1} - options, set())
+        self.assertEqual(
+            {x for x in macros("bhl.1", "It Fl") if len(x) > 1} - options, set()
+        )
 
     def test_keys(self):
         of_folders = {"version", "source", "example", "look", "format", "fit", "fit-on"}
+        of_folders |= {"skip", "ignore", "name", "refit"}
         keys = self.options("transfer") - {"help", "force", "timings"} | of_folders
         self.assertEqual(macros("bhl-sidecar.5", "Ic") - {"bhl"}, keys)
         for key in of_folders:
-            self.put("key.bhl", f"{key} =")
-            self.assertIn("has no value", self.bhl("check", "key.bhl", status=1))
+            self.put("folder.bhl", f"{key} =")
+            self.assertIn("has no value", self.bhl("check", "folder.bhl", status=1))
 
     def test_the_sidecars_in_the_documents_are_valid(self):
-        texts = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/studio.md").read_text(), re.DOTALL)
+        texts = re.findall(
+            r"```ini\n(.*?)```", (ROOT / "docs/studio.md").read_text(), re.DOTALL
+        )
         texts += re.findall(
             r"indent\n(.*?)\.Ed", (ROOT / "man/bhl-sidecar.5").read_text(), re.DOTALL
         )
         self.assertGreater(len(texts), 1)
         for text in texts:
-            self.put("job.bhl", text if "example" in text else "example = x.jpg\n" + text)
+            self.put(
+                "job.bhl", text if "example" in text else "example = x.jpg\n" + text
+            )
             self.bhl("check", "job.bhl")
 
     def test_completion(self):
         def complete(*words):
-            script = (
-                '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _bhl "$1"; echo ${COMPREPLY[@]}'
-            )
-            command = ["bash", "-c", script, ROOT / "daemon/completion.bash", BHL, *words]
+            script = '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _bhl "$1"; echo ${COMPREPLY[@]}'
+            command = [
+                "bash",
+                "-c",
+                script,
+                ROOT / "daemon/completion.bash",
+                BHL,
+                *words,
+            ]
             return subprocess.check_output(command, text=True).split()
 
         self.assertEqual(complete("w"), ["watch"])

@@ -9,8 +9,10 @@
 #include <sys/mman.h>
 
 static const char seed[] = "example = ../a b.jpg\nstrength = 0,8 # c\nfit-on = \"7.jpg\"\r\n"
+                           "ignore = Trash/; .CR3\nskip\n"
                            "weight = 1.5\n[output web]\nsize = 2048px\nprofile = srgb\n"
-                           "\flook = x.cube\n[Output WEB]\nquality: 85%\n";
+                           "\flook = x.cube\n[Output WEB]\nquality: 85%\n"
+                           "name = {Name}_web\n";
 static const char *const pieces[] = {
     "\n",
     "\r",

@@ -16,6 +16,8 @@ static void check_setting(const Setting *setting)
         g_assert_true(*setting->output && *setting->output != '.' && !strchr(setting->output, '/'));
     if (!setting->key)
         return;
+    if (setting->key->type == KEY_TEMPLATE)
+        g_assert_true(*setting->value != '.' && !strchr(setting->value, '/'));
     g_autofree char *again = key_parse(setting->key, setting->value, NULL);
     g_assert_cmpstr(again, ==, setting->value);
 }

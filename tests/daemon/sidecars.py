@@ -4,9 +4,7 @@ import unittest
 
 from studio import EXAMPLE, StudioTest, picture, vips
 
-CLEAN = (
-    "example = ../../looks/Café 1.jpg\nstrength = 0.8\nkeep-skin = 0.5\n[output web]\nsize = 640\n"
-)
+CLEAN = "example = ../../looks/Café 1.jpg\nstrength = 0.8\nkeep-skin = 0.5\n[output web]\nsize = 640\n"
 
 
 class Sidecars(StudioTest):
@@ -30,7 +28,9 @@ class Sidecars(StudioTest):
             "\ufeff" + CLEAN.replace("\n", "\r\n"),
             CLEAN.replace("\n", "\r").rstrip(),
             CLEAN.replace("strength", "  STRENGTH").replace("keep-skin", "Keep Skin"),
-            CLEAN.replace("= ../", "= “../").replace(".jpg", ".jpg”").replace("0.8", '"0.8"'),
+            CLEAN.replace("= ../", "= “../")
+            .replace(".jpg", ".jpg”")
+            .replace("0.8", '"0.8"'),
             CLEAN.replace("0.8", "0,8").replace("0.5", "50 %").replace("640", "640px"),
             CLEAN.replace("/", "\\").replace(" = ", ":\u00a0"),
             CLEAN.replace("Café", "CAFE\u0301").replace("looks", "Looks"),
@@ -45,15 +45,31 @@ class Sidecars(StudioTest):
         self.put("looks/twin.jpg", picture())
         self.put("looks/TWIN.jpg", picture())
         for text, message in (
-            (EXAMPLE + "strenght = 1", 'line 2: unknown key "strenght"; did you mean "strength"?'),
+            (
+                EXAMPLE + "strenght = 1",
+                'line 2: unknown key "strenght"; did you mean "strength"?',
+            ),
+            (EXAMPLE + "szie = 100", 'did you mean "size"'),
+            (EXAMPLE + "contrast = 1", 'unknown key "contrast"; man bhl-sidecar'),
+            (EXAMPLE + "strength", "line 2: expected key = value"),
+            (EXAMPLE + "ignore = Trash", "line 2: .*move it to a folder.bhl"),
+            (EXAMPLE + "name = {nmae}_web", "line 2: .*only {name}"),
+            (EXAMPLE + "name = ../{name}", "line 2: .*cannot be a file's name"),
+            (EXAMPLE + "name = {name}.jpg", "line 2: .*extension"),
             (EXAMPLE + "strength = 80", "line 2: strength must be from 0 to 1.*80%"),
             (EXAMPLE + "strength = nan", "line 2: strength must be a number"),
-            (EXAMPLE + "strength = 1\nstrength = 0", "line 3: strength is already set on line 2"),
+            (
+                EXAMPLE + "strength = 1\nstrength = 0",
+                "line 3: strength is already set on line 2",
+            ),
             (EXAMPLE + "size = 2,048", "line 2: .*two ways"),
             (EXAMPLE + "intent = mach", "line 2: .*choose from auto"),
             (EXAMPLE + "[web]", r"line 2: .*\[output web\]"),
             (EXAMPLE + "[output a]\nstrength = 1", "line 3: .*move it above"),
-            (EXAMPLE + "method = edm\nkeep-skin = 1", "line 3: keep-skin has no effect"),
+            (
+                EXAMPLE + "method = edm\nkeep-skin = 1",
+                "line 3: keep-skin has no effect",
+            ),
             (EXAMPLE + "look = x.cube", "line 1: example has no effect"),
             (EXAMPLE + "stronger please", "line 2: expected key = value"),
             (EXAMPLE + "version = 2", "line 2: version"),
@@ -67,21 +83,32 @@ class Sidecars(StudioTest):
             (EXAMPLE + "#\n" * 40000, "limit of 64 KB"),
         ):
             with self.subTest(message):
-                self.assertRegex(self.check(text, status=1), "in/a/1.jpg.bhl.*" + message)
+                self.assertRegex(
+                    self.check(text, status=1), "in/a/1.jpg.bhl.*" + message
+                )
 
     def test_nearer_sidecars_override(self):
         self.put("looks/x.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
-        self.put("in/folder.bhl", "example = ../looks/hero.jpg\nstrength = 0.3\nfit-on = a/1.jpg")
-        self.put("in/a/folder.bhl", "keep-skin = 1\n[output Web]\nsize = 100\nquality = 50")
+        self.put(
+            "in/folder.bhl",
+            "example = ../looks/hero.jpg\nstrength = 0.3\nfit-on = a/1.jpg",
+        )
+        self.put(
+            "in/a/folder.bhl", "keep-skin = 1\n[output Web]\nsize = 100\nquality = 50"
+        )
         self.assertEqual(
-            self.check("strength = 0.6\n[output web]\nquality = 70\n[output lab]\nformat = tif"),
+            self.check(
+                "strength = 0.6\n[output web]\nquality = 70\n[output lab]\nformat = tif"
+            ),
             "source = in/a/1.jpg\nexample = looks/hero.jpg\nfit = once\nkeep-skin = 1\n"
             "strength = 0.6\nfit-on = in/a/1.jpg\n\n"
             "[output Web]\nquality = 70\nsize = 100\n# writes out/a/Web/1.jpg\n\n"
             "[output lab]\nformat = tiff\n# writes out/a/lab/1.tif\n",
         )
         self.assertNotIn("fit-on", self.check("example = 1.jpg"))
-        self.assertNotRegex(self.check("look = ../../looks/x.cube"), "example|fit|keep-skin")
+        self.assertNotRegex(
+            self.check("look = ../../looks/x.cube"), "example|fit|keep-skin"
+        )
         self.assertIn("pictures covered: 1", self.bhl("check", "in/folder.bhl"))
 
     def test_which_files_are_jobs(self):
@@ -100,10 +127,17 @@ class Sidecars(StudioTest):
     def test_every_option_of_the_operation_is_a_key(self):
         usage = vips("bhl_transfer").partition("optional arguments:")[2].splitlines()
         inputs = [line.split() for line in usage if ", input " in line]
-        values = {"VipsImage": "1.jpg", "gdouble": "0.25", "gint": "3", "VipsBhlIntent": "look"}
+        values = {
+            "VipsImage": "1.jpg",
+            "gdouble": "0.25",
+            "gint": "3",
+            "VipsBhlIntent": "look",
+        }
         lines = [f"{words[0]} = {values[words[-1]]}" for words in inputs]
         self.assertGreater(len(lines), 10)
-        resolved = self.check(EXAMPLE + "\n".join(lines)).replace("in/a/", "").splitlines()
+        resolved = (
+            self.check(EXAMPLE + "\n".join(lines)).replace("in/a/", "").splitlines()
+        )
         self.assertLessEqual(set(lines), set(resolved))
         self.run_all()
 
