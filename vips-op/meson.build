@@ -1,9 +1,8 @@
 gmodule = dependency('gmodule-2.0', include_type: 'system')
 lcms = dependency('lcms2', include_type: 'system')
 
-cube = static_library('cube',
-  files('cube/cube.c', 'cube/foreign.c', 'cube/format.c', 'cube/image.c', 'cube/parse.c',
-    'common/origin.c'),
+subdir('cube')
+cube = static_library('cube', cube_sources, 'common/origin.c',
   include_directories: root_include,
   gnu_symbol_visibility: 'hidden',
   dependencies: [vips, maths])
@@ -24,13 +23,8 @@ engine = shared_module('engine', engine_sources,
   install: true,
   install_dir: libdir / 'vips-bhl')
 
-front = shared_library('vips-bhl',
-  files(
-    'front/api.c',
-    'front/argument.c',
-    'front/operations.c',
-    'front/register.c',
-  ),
+subdir('front')
+front = shared_library('vips-bhl', front_sources,
   include_directories: root_include,
   dependencies: [cube_dep, dependency('dl')],
   version: meson.project_version(),

@@ -1,0 +1,6 @@
+front_sources = files(
+  'api.c',
+  'argument.c',
+  'operations.c',
+  'register.c',
+)
