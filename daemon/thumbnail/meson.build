@@ -1,0 +1,5 @@
+daemon_sources += files(
+  'appearance.c',
+  'thumbnail.c',
+  'thumbnail_sampler.c',
+)
