@@ -14,6 +14,33 @@ gboolean fail(GError **error, Fault fault, const char *format, ...)
     return FALSE;
 }
 
+Fault fault_of_errno(int cause)
+{
+    switch (cause) {
+    case ENOSPC:
+    case EDQUOT:
+        return FAULT_NO_ROOM;
+    case EACCES:
+    case EPERM:
+    case EROFS:
+    case ELOOP:
+    case ENOTDIR:
+    case EISDIR:
+    case ENAMETOOLONG:
+    case EILSEQ:
+    case EINVAL:
+    case EFBIG:
+    case EXDEV:
+    case ENXIO:
+    case ENOSYS:
+    case EOPNOTSUPP:
+        return FAULT_SYSTEM;
+    default:
+        /* Network file systems have dozens of ways to say "not now", so those are not listed. */
+        return FAULT_PASSING;
+    }
+}
+
 gboolean fail_errno(GError **error, const char *verb, const char *path)
 {
     const int cause = errno;
@@ -21,8 +48,7 @@ gboolean fail_errno(GError **error, const char *verb, const char *path)
                           : cause == EACCES ? "permission denied; let the user who runs bhl in"
                                             : g_strerror(cause);
 
-    fail(error, cause == ENOSPC || cause == EDQUOT ? FAULT_NO_ROOM : FAULT_SYSTEM,
-         "cannot %s %s: %s", verb, path, wording);
+    fail(error, fault_of_errno(cause), "cannot %s %s: %s", verb, path, wording);
     errno = cause;
     return FALSE;
 }

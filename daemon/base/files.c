@@ -53,6 +53,18 @@ int stamp_path(const char *path, Stamp *stamp)
     return stamp_at(fd, "", stamp);
 }
 
+gboolean errno_means_absent(void)
+{
+    return errno == ENOENT || errno == ENOTDIR;
+}
+
+gboolean file_is_absent(const char *path)
+{
+    Stamp stamp;
+
+    return !stamp_path(path, &stamp) && errno_means_absent();
+}
+
 gboolean stamp_equal(const Stamp *a, const Stamp *b)
 {
     return a->size == b->size && a->modified == b->modified && a->changed == b->changed;
@@ -67,18 +79,20 @@ char *stamp_text(const Stamp *stamp)
 Fd file_open(const char *path, int flags, GError **error)
 {
     /* O_NONBLOCK, or a named pipe would hold us here. */
-    const Fd fd = open_without_links(path, flags | O_NONBLOCK | O_NOCTTY);
-    struct stat status;
+    g_auto(Fd) fd = open_without_links(path, flags | O_NONBLOCK | O_NOCTTY);
 
-    if (fd < 0)
+    /* A file server holds a lease on it, which the kernel takes back if we wait. */
+    if (fd < 0 && errno == EAGAIN)
+        fd = open_without_links(path, flags | O_NOCTTY);
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status))
         fail_errno(error, "open", path);
-    else if (fstat(fd, &status) || !S_ISREG(status.st_mode)) {
-        close(fd);
+    else if (!S_ISREG(status.st_mode)) {
         fail(error, FAULT_SYSTEM, "%s is not an ordinary file", path);
         errno = EINVAL;
-        return -1;
-    }
-    return fd;
+    } else
+        return g_steal_fd(&fd);
+    return -1;
 }
 
 GString *file_read(const char *path, gsize limit, GError **error)
@@ -99,6 +113,14 @@ GString *file_read(const char *path, gsize limit, GError **error)
         }
     }
     return g_steal_pointer(&text);
+}
+
+gboolean file_read_if_present(const char *path, gsize limit, GString **text, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+
+    *text = file_read(path, limit, &failure);
+    return *text || errno_means_absent() || fail_with(error, failure);
 }
 
 gboolean file_write(Fd fd, const void *data, gsize size)
@@ -187,13 +209,18 @@ GPtrArray *folder_names(const char *path, GError **error)
     const Fd fd = folder_open(path, error);
     g_autoptr(DIR) folder = fd < 0 ? NULL : fdopendir(fd);
 
-    if (!folder)
+    if (!folder) {
+        if (fd >= 0) {
+            fail_errno(error, "read", path);
+            close(fd);
+        }
         return NULL;
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (const struct dirent *entry; (entry = readdir(folder));)
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const struct dirent *entry; errno = 0, (entry = readdir(folder));)
         if (!g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, ".."))
             g_ptr_array_add(names, g_strdup(entry->d_name));
-    return names;
+    return !errno || fail_errno(error, "read", path) ? g_steal_pointer(&names) : NULL;
 }
 
 gboolean folder_make(const char *path, GError **error)

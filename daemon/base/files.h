@@ -16,15 +16,21 @@ typedef struct {
     gint64 size, modified, changed;
 } Stamp;
 
-/* Return the S_IFMT bits, or 0 and a stamp of zeros where there is nothing. */
+/* Return the S_IFMT bits. A failure gives 0 and a stamp of zeros, and does not show that the file
+ * is absent: errno_means_absent() tells that. */
 int stamp_at(Fd folder, const char *name, Stamp *stamp);
 int stamp_path(const char *path, Stamp *stamp);
+gboolean errno_means_absent(void);
+/* TRUE only if the system has said that there is no such file. */
+gboolean file_is_absent(const char *path);
 gboolean stamp_equal(const Stamp *a, const Stamp *b);
 char *stamp_text(const Stamp *stamp);
 
 /* Refuses all but regular files. */
 Fd file_open(const char *path, int flags, GError **error);
 GString *file_read(const char *path, gsize limit, GError **error);
+/* As file_read(), but an absent file is no failure, and leaves *text NULL. */
+gboolean file_read_if_present(const char *path, gsize limit, GString **text, GError **error);
 gboolean file_write(Fd fd, const void *data, gsize size);
 char *file_hash_fd(Fd fd, const char *path, GError **error);
 char *file_hash(const char *path, GError **error);

@@ -16,7 +16,10 @@ char *fingerprint_file(const char *path, GError **error)
         known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (g_hash_table_size(known) >= MOST_KNOWN)
         g_hash_table_remove_all(known);
-    stamp_path(path, &stamp);
+    if (!stamp_path(path, &stamp)) {
+        fail_errno(error, "open", path);
+        return NULL;
+    }
     g_autofree char *stamped = stamp_text(&stamp);
     g_autofree char *key = g_strconcat(stamped, path, NULL);
     char *hash = g_hash_table_lookup(known, key);

@@ -84,6 +84,49 @@ void json_set_text(JsonObject *object, const char *name, const char *text)
         json_object_set_string_member(object, name, valid);
 }
 
+JsonObject *json_object_at(JsonArray *array, guint index)
+{
+    JsonNode *node = json_array_get_element(array, index);
+
+    return JSON_NODE_HOLDS_OBJECT(node) ? json_node_get_object(node) : NULL;
+}
+
+char *json_dup_digest(JsonObject *object, const char *name)
+{
+    enum {
+        DIGITS = 32
+    };
+    g_autofree char *text = json_dup_text(object, name);
+
+    return text && strspn(text, "0123456789abcdef") == DIGITS && !text[DIGITS]
+               ? g_steal_pointer(&text)
+               : NULL;
+}
+
+GStrv json_dup_texts(JsonObject *object, const char *name)
+{
+    JsonArray *array = json_get_array(object, name);
+    const guint length = array ? json_array_get_length(array) : 0;
+    GStrv texts = length ? g_new0(char *, length + 1) : NULL;
+
+    for (guint i = 0; i < length; i++) {
+        JsonNode *node = json_array_get_element(array, i);
+        texts[i] = g_strdup(
+            json_node_get_value_type(node) == G_TYPE_STRING ? json_node_get_string(node) : "");
+    }
+    return texts;
+}
+
+void json_set_texts(JsonObject *object, const char *name, GStrv texts)
+{
+    JsonArray *array = texts && *texts ? json_add_array(object, name) : NULL;
+
+    for (; array && *texts; texts++) {
+        g_autofree char *valid = g_utf8_make_valid(*texts, -1);
+        json_array_add_string_element(array, valid);
+    }
+}
+
 char *json_dup_path(JsonObject *object, const char *name)
 {
     g_autofree char *escaped = json_dup_text(object, name);

@@ -13,6 +13,13 @@ double json_get_number(JsonObject *object, const char *name);
 JsonObject *json_get_object(JsonObject *object, const char *name);
 JsonArray *json_get_array(JsonObject *object, const char *name);
 
+JsonObject *json_object_at(JsonArray *array, guint index);
+/* Anything but a digest reads as absent, so that the result is safe as a file name. */
+char *json_dup_digest(JsonObject *object, const char *name);
+/* A list that is empty is left out, and reads as NULL. */
+GStrv json_dup_texts(JsonObject *object, const char *name);
+void json_set_texts(JsonObject *object, const char *name, GStrv texts);
+
 /* For a path, which must come back byte for byte: it is written as in a URI. */
 char *json_dup_path(JsonObject *object, const char *name);
 void json_set_path(JsonObject *object, const char *name, const char *path);

@@ -7,6 +7,7 @@ daemon_sources += files(
   'log.c',
   'options.c',
   'pipeline.c',
+  'privacy.c',
   'studio.c',
   'text.c',
 )

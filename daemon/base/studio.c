@@ -1,7 +1,9 @@
 #include "daemon/base/studio.h"
 
+#include "daemon/base/privacy.h"
 #include "daemon/base/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -65,8 +67,9 @@ void studio_share_with_group(const Studio *studio)
 gboolean studio_is_present(const Studio *studio)
 {
     Stamp stamp;
+    const int type = stamp_path(studio->state, &stamp);
 
-    return stamp_path(studio->state, &stamp) == S_IFDIR;
+    return type ? type == S_IFDIR : !errno_means_absent() && fault_of_errno(errno) == FAULT_PASSING;
 }
 
 gint64 studio_now(const Studio *studio)
@@ -147,11 +150,29 @@ gboolean studio_claim_stands(const Studio *studio, Fd claim)
            held.st_dev == present.st_dev && held.st_ino == present.st_ino;
 }
 
+/* A new folder of out/ is as private as its counterpart in in/. */
+static gboolean make_folder(const Studio *studio, const char *folder, GError **error)
+{
+    const char *inside = path_below(folder, studio->out);
+    Stamp stamp;
+
+    if (!inside || !*inside || !file_is_absent(folder))
+        return folder_make(folder, error);
+    g_autofree char *parent = g_path_get_dirname(folder);
+    g_autofree char *counterpart = g_build_filename(studio->in, inside, NULL);
+    if (!make_folder(studio, parent, error) || !folder_make(folder, error))
+        return FALSE;
+    if (stamp_path(counterpart, &stamp) != S_IFDIR)
+        return TRUE;
+    g_auto(Fd) fd = folder_open(folder, error);
+    return fd >= 0 && privacy_copy(fd, counterpart, studio->root, error);
+}
+
 Draft *studio_draft(const Studio *studio, const char *destination, GError **error)
 {
     /* out/ may be a file system of its own, which a rename cannot enter. */
     g_autofree char *drafts = g_build_filename(
-        path_below(destination, studio->out) ? studio->out : studio->state, DRAFTS, NULL);
+        path_below(destination, studio->state) ? studio->state : studio->out, DRAFTS, NULL);
     g_autofree char *folder = g_path_get_dirname(destination);
 
     /* Otherwise we would build a new tree on the bare mount point. */
@@ -159,8 +180,33 @@ Draft *studio_draft(const Studio *studio, const char *destination, GError **erro
         fail(error, FAULT_CHANGED, "the hot folder has gone");
         return NULL;
     }
-    return folder_make(drafts, error) && folder_make(folder, error) ? draft_new(drafts, error)
-                                                                    : NULL;
+    return folder_make(drafts, error) && make_folder(studio, folder, error)
+               ? draft_new(drafts, error)
+               : NULL;
+}
+
+Draft *studio_draft_like(const Studio *studio, const char *destination, const char *model,
+                         GError **error)
+{
+    g_autoptr(Draft) draft = studio_draft(studio, destination, error);
+
+    return draft && privacy_copy(draft->fd, model, studio->root, error) ? g_steal_pointer(&draft)
+                                                                        : NULL;
+}
+
+static gboolean fill(Draft *draft, const char *destination, const void *data, gsize size,
+                     Durability durability, GError **error)
+{
+    return draft &&
+           (file_write(draft->fd, data, size) || fail_errno(error, "write", destination)) &&
+           (durability == WRITE_QUICK || draft_sync(draft, destination, error));
+}
+
+static gboolean put_in_place(Draft *draft, const char *destination, gboolean replace,
+                             Durability durability, GError **error)
+{
+    return draft_publish(draft, destination, replace, error) &&
+           (durability != WRITE_DURABLE || folder_sync_parent(destination, error));
 }
 
 gboolean studio_write(const Studio *studio, const char *destination, const void *data, gsize size,
@@ -168,11 +214,36 @@ gboolean studio_write(const Studio *studio, const char *destination, const void 
 {
     g_autoptr(Draft) draft = studio_draft(studio, destination, error);
 
-    return draft &&
-           (file_write(draft->fd, data, size) || fail_errno(error, "write", destination)) &&
-           (durability == WRITE_QUICK || draft_sync(draft, destination, error)) &&
-           draft_publish(draft, destination, TRUE, error) &&
-           (durability != WRITE_DURABLE || folder_sync_parent(destination, error));
+    return fill(draft, destination, data, size, durability, error) &&
+           put_in_place(draft, destination, TRUE, durability, error);
+}
+
+gboolean studio_write_like(const Studio *studio, const char *destination, const void *data,
+                           gsize size, const char *model, GError **error)
+{
+    g_autoptr(Draft) draft = studio_draft_like(studio, destination, model, error);
+
+    return fill(draft, destination, data, size, WRITE_QUICK, error) &&
+           put_in_place(draft, destination, TRUE, WRITE_QUICK, error);
+}
+
+static gboolean check_still_holds(const char *path, const char *old, GError **error)
+{
+    g_autoptr(GString) text = file_read(path, strlen(old) + 1, error);
+
+    return text && (g_str_equal(text->str, old) ||
+                    fail(error, FAULT_PASSING, "another bhl has just changed %s", path));
+}
+
+gboolean studio_update(const Studio *studio, const char *destination, const char *old,
+                       const char *text, Durability durability, GError **error)
+{
+    g_autoptr(Draft) draft = studio_draft(studio, destination, error);
+
+    /* Only the server can refuse a rename, so a client's cached "no such file" does no harm. */
+    return fill(draft, destination, text, strlen(text), durability, error) &&
+           (!old || check_still_holds(destination, old, error)) &&
+           put_in_place(draft, destination, old != NULL, durability, error);
 }
 
 void studio_sweep_drafts(const Studio *studio)

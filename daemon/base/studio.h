@@ -8,12 +8,15 @@ typedef struct {
     double settle, poll, patience, time_limit;
     int workers, memory_limit, keep_days;
     GStrv allowed; /* folders outside the hot folder that sidecars may read from */
+    char *on_done; /* the program that is told of each complete shoot, or NULL */
 } Policy;
 
 typedef struct {
     char *root, *in, *out, *state; /* absolute, and free of symbolic links */
     Policy policy;
-    gint64 skew; /* by which the file server's clock is ahead */
+    gint64 skew;      /* by which the file server's clock is ahead */
+    gboolean bare;    /* out is a folder of the user's, which is to get nothing but pictures */
+    gboolean replace; /* files in such a folder may be overwritten */
 } Studio;
 
 Studio *studio_new(const char *root, const Policy *policy);
@@ -27,6 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Studio, studio_free)
  * Otherwise one run by hand would lock the service out. */
 void studio_share_with_group(const Studio *studio);
 
+/* FALSE if it has gone, but not if the share merely fails to answer. */
 gboolean studio_is_present(const Studio *studio);
 /* The time by the clock that stamps the files, once studio_read_clock() has compared the two. */
 gint64 studio_now(const Studio *studio);
@@ -51,10 +55,19 @@ typedef enum {
     WRITE_DURABLE, /* a power cut leaves the new content */
 } Durability;
 
-/* Both make the folder that destination needs. */
+/* These make the folder that destination needs. */
 Draft *studio_draft(const Studio *studio, const char *destination, GError **error);
 gboolean studio_write(const Studio *studio, const char *destination, const void *data, gsize size,
                       Durability durability, GError **error);
+/* For what is made from the picture at model, and is to be no more readable than that. */
+Draft *studio_draft_like(const Studio *studio, const char *destination, const char *model,
+                         GError **error);
+gboolean studio_write_like(const Studio *studio, const char *destination, const void *data,
+                           gsize size, const char *model, GError **error);
+/* For stored state: writes text only if the file still holds old or, with NULL, is still absent.
+ * So nothing is lost that was misread, or that a program without our claim has written since. */
+gboolean studio_update(const Studio *studio, const char *destination, const char *old,
+                       const char *text, Durability durability, GError **error);
 void studio_sweep_drafts(const Studio *studio);
 
 static inline double milliseconds_since(gint64 start)

@@ -334,6 +334,7 @@ gboolean folder_plan(Folder *folder, const GPtrArray *inherited, const Studio *s
     g_autoptr(GHashTable) stems = table_new(NULL);
 
     folder->edition = planner.listing->edition;
+    folder->whole = !planner.listing->problem;
     folder->planned = g_ptr_array_new_with_free_func((GDestroyNotify)job_unref);
     g_hash_table_remove_all(folder->named);
     g_hash_table_remove_all(folder->found);

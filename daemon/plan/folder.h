@@ -23,6 +23,7 @@ typedef struct {
     GHashTable *sidecars; /* by name */
     GHashTable *found;    /* each path that was looked up, and what came of it */
     guint64 edition;      /* of the listing that was planned */
+    gboolean whole;       /* it was listed without error, and every picture was planned */
 } Folder;
 
 Folder *folder_new(const Studio *studio, const char *path);

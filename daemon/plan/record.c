@@ -1,8 +1,11 @@
 #include "daemon/plan/record.h"
 
 #include "daemon/base/text.h"
+#include "daemon/sidecar/keys.h"
 
 #include <math.h>
+
+#define DOUBTFUL_CONFIDENCE 0.5 /* below it, a match is more likely wrong than right */
 
 enum {
     VERSION = 1,
@@ -29,18 +32,27 @@ void output_clear(gpointer data)
     g_free(output->hash);
     g_free(output->source);
     g_free(output->made);
+    g_free(output->picture);
+    g_strfreev(output->remarks);
 }
 
 static void parse_outputs(GArray *outputs, JsonArray *array)
 {
     for (guint i = 0; array && i < json_array_get_length(array); i++) {
-        JsonNode *node = json_array_get_element(array, i);
-        JsonObject *object = JSON_NODE_HOLDS_OBJECT(node) ? json_node_get_object(node) : NULL;
-        Output output = {json_dup_path(object, "path"),          json_dup_text(object, "hash"),
-                         json_dup_text(object, "source"),        json_dup_text(object, "made"),
-                         json_get_number(object, "pending") > 0, json_get_number(object, "width"),
-                         json_get_number(object, "height"),      json_get_number(object, "bytes"),
-                         json_get_number(object, "render_ms")};
+        JsonObject *object = json_object_at(array, i);
+        Output output = {
+            .path = json_dup_path(object, "path"),
+            .hash = json_dup_text(object, "hash"),
+            .source = json_dup_text(object, "source"),
+            .made = json_dup_text(object, "made"),
+            .pending = json_get_number(object, "pending") > 0,
+            .width = json_get_number(object, "width"),
+            .height = json_get_number(object, "height"),
+            .bytes = json_get_number(object, "bytes"),
+            .render_ms = json_get_number(object, "render_ms"),
+            .picture = json_dup_text(object, "picture"),
+            .remarks = json_dup_texts(object, "remarks"),
+        };
         if (output.path && output.hash)
             g_array_append_val(outputs, output);
         else
@@ -64,7 +76,7 @@ static Failure parse_failure(JsonObject *object)
 
 static Record *record_parse(const char *text)
 {
-    g_autoptr(JsonObject) parsed = json_parse(text);
+    g_autoptr(JsonObject) parsed = text ? json_parse(text) : NULL;
     const double version = json_get_number(parsed, "version");
     JsonObject *object = version == VERSION ? parsed : NULL;
     JsonObject *source = json_get_object(object, "source"), *ms = json_get_object(object, "ms");
@@ -79,14 +91,25 @@ static Record *record_parse(const char *text)
         .outputs = g_array_new(FALSE, FALSE, sizeof(Output)),
         .intent = json_dup_text(object, "intent"),
         .confidence = json_get_number(object, "confidence"),
+        .matched = json_get_number(object, "matched") > 0,
+        .change = json_get_number(object, "change"),
+        .clipping = json_get_number(object, "clipping"),
+        .decision = json_dup_digest(object, "decision"),
+        .selection = json_dup_digest(object, "selection"),
+        .edition = json_dup_digest(object, "edition"),
+        .xmp = json_dup_text(object, "xmp"),
         .example = json_dup_text(object, "example"),
         .finished = (gint64)json_get_number(object, "finished"),
         .ms = {json_get_number(ms, "wait"), json_get_number(ms, "analyse"),
                json_get_number(ms, "fit"), json_get_number(ms, "render"),
                json_get_number(ms, "sync"), json_get_number(ms, "total")},
         .failure = parse_failure(json_get_object(object, "failure")),
-        .too_new = version > VERSION,
+        .stored = g_strdup(text),
+        .damaged = text && !object,
     };
+    if (version > VERSION)
+        fail(&record->problem, FAULT_SYSTEM,
+             "its record is from a later release; upgrade bhl here");
     g_array_set_clear_func(record->outputs, output_clear);
     parse_outputs(record->outputs, json_get_array(object, "outputs"));
     return record;
@@ -94,12 +117,17 @@ static Record *record_parse(const char *text)
 
 Record *record_new(void)
 {
-    return record_parse("");
+    return record_parse(NULL);
 }
 
 static void set_whole(JsonObject *object, const char *name, double value)
 {
     json_object_set_int_member(object, name, llround(value));
+}
+
+static void set_thousandths(JsonObject *object, const char *name, double value)
+{
+    json_object_set_double_member(object, name, isfinite(value) ? round(value * 1000) / 1000 : 0);
 }
 
 void output_add_measures(const Output *output, JsonObject *object)
@@ -113,7 +141,7 @@ void output_add_measures(const Output *output, JsonObject *object)
 void record_add_measures(const Record *record, JsonObject *object)
 {
     json_set_text(object, "intent", record->intent);
-    json_object_set_double_member(object, "confidence", round(record->confidence * 1000) / 1000);
+    set_thousandths(object, "confidence", record->confidence);
 
     JsonObject *source = json_add_object(object, "source"), *ms = json_add_object(object, "ms");
     set_whole(source, "width", record->width);
@@ -134,6 +162,8 @@ static void print_output(const Output *output, JsonObject *object)
     json_set_text(object, "hash", output->hash);
     json_set_text(object, "source", output->source);
     json_set_text(object, "made", output->made);
+    json_set_text(object, "picture", output->picture);
+    json_set_texts(object, "remarks", output->remarks);
     if (output->pending)
         json_object_set_int_member(object, "pending", 1);
 }
@@ -159,6 +189,14 @@ static char *record_print(const Record *record, const char *id)
     json_set_text(object, "basis", record->basis);
     json_object_set_int_member(object, "finished", record->finished);
     json_set_text(object, "example", record->example);
+    json_set_text(object, "xmp", record->xmp);
+    json_set_text(object, "decision", record->decision);
+    json_set_text(object, "selection", record->selection);
+    json_set_text(object, "edition", record->edition);
+    if (record->matched)
+        json_object_set_int_member(object, "matched", 1);
+    set_thousandths(object, "change", record->change);
+    set_thousandths(object, "clipping", record->clipping);
     record_add_measures(record, object);
     JsonArray *outputs = json_add_array(object, "outputs");
     for (guint i = 0; i < record->outputs->len; i++)
@@ -189,21 +227,59 @@ Fd record_claim(const Studio *studio, const char *id, GError **error)
 Record *record_load(const Studio *studio, const char *id)
 {
     g_autofree char *path = record_path(studio, id);
-    g_autoptr(GString) text = file_read(path, MOST_BYTES, NULL);
-    Record *record = record_parse(text ? text->str : "");
+    g_autoptr(GString) text = NULL;
+    GError *problem = NULL;
 
+    file_read_if_present(path, MOST_BYTES, &text, &problem);
+    Record *record = record_parse(text ? text->str : NULL);
+    if (problem)
+        record->problem = problem;
     if (record->failure.blocker && blocker_has_moved(&record->failure, studio))
         record_clear_failure(record);
     return record;
 }
 
-gboolean record_save(const Record *record, const Studio *studio, const char *id,
-                     Durability durability, GError **error)
+/* It is read once more, because a share that is reconnecting can deliver nonsense. */
+static gboolean set_aside(Record *record, const Studio *studio, const char *id, GError **error)
+{
+    g_autofree char *path = record_path(studio, id);
+    g_autofree char *aside = g_strconcat(path, ".damaged", NULL);
+    g_autoptr(Record) again = record_load(studio, id);
+
+    if (again->problem || !again->damaged)
+        return fail(error, FAULT_PASSING, "%s reads differently each time", path);
+    if (!file_move(path, aside, TRUE, error))
+        return FALSE;
+    g_warning("the record of %s was damaged; it is now %s", id, path_below(aside, studio->root));
+    g_clear_pointer(&record->stored, g_free);
+    record->damaged = FALSE;
+    return TRUE;
+}
+
+gboolean record_save(Record *record, const Studio *studio, const char *id, Durability durability,
+                     GError **error)
 {
     g_autofree char *path = record_path(studio, id);
     g_autofree char *text = record_print(record, id);
 
-    return studio_write(studio, path, text, strlen(text), durability, error);
+    if (record->problem)
+        return fail_with(error, record->problem);
+    if ((record->damaged && !set_aside(record, studio, id, error)) ||
+        !studio_update(studio, path, record->stored, text, durability, error))
+        return FALSE;
+    g_free(record->stored);
+    record->stored = g_steal_pointer(&text);
+    return TRUE;
+}
+
+gboolean record_overwrite(const Record *record, const Studio *studio, const char *id,
+                          GError **error)
+{
+    g_autofree char *path = record_path(studio, id);
+    g_autofree char *text = record_print(record, id);
+
+    /* The record that a power cut would bring back knows the outputs already. */
+    return studio_write(studio, path, text, strlen(text), WRITE_SYNCED, error);
 }
 
 void record_clear_failure(Record *record)
@@ -226,18 +302,34 @@ void record_set_failure(Record *record, const Studio *studio, const char *key, c
     record->failure.time = studio_now(studio);
 }
 
+gboolean record_is_doubtful(const Record *record)
+{
+    const gboolean by_frame = record->intent && key_intent_is_by_frame(record->intent);
+
+    return (by_frame || record->matched) && record->confidence < DOUBTFUL_CONFIDENCE;
+}
+
 void record_slim(Record *record)
 {
-    g_clear_pointer(&record->outputs, g_array_unref);
+    g_clear_pointer(&record->stored, g_free);
+    for (guint i = record->outputs->len; i-- > 0;)
+        if (!g_array_index(record->outputs, Output, i).remarks)
+            g_array_remove_index(record->outputs, i);
 }
 
 void record_free(Record *record)
 {
-    record_slim(record);
     record_clear_failure(record);
+    g_array_unref(record->outputs);
+    g_clear_error(&record->problem);
+    g_free(record->stored);
     g_free(record->key);
     g_free(record->basis);
     g_free(record->intent);
+    g_free(record->decision);
+    g_free(record->selection);
+    g_free(record->edition);
+    g_free(record->xmp);
     g_free(record->example);
     g_free(record);
 }

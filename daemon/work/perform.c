@@ -141,8 +141,7 @@ static void save_failure(const Studio *studio, const char *id, const char *key, 
         record->failure.blocker = g_steal_pointer(&blocked->blocker);
         record->failure.blocker_stamp = g_steal_pointer(&blocked->blocker_stamp);
     }
-    if (!record->too_new)
-        record_save(record, studio, id, WRITE_SYNCED, NULL);
+    record_save(record, studio, id, WRITE_SYNCED, NULL);
 }
 
 /* Another process may have been here since the request was sent. */
@@ -166,8 +165,8 @@ gboolean perform(const Studio *studio, const Request *request, GError **error)
 
     if (!record || is_answered(request, record))
         return FALSE;
-    if (record->too_new)
-        return fail(error, FAULT_SYSTEM, "its record is from a later release; upgrade bhl here");
+    if (record->problem)
+        return fail_with(error, record->problem);
     const gboolean rendered = attempt(studio, request, record, &failure);
     /* What goes wrong with a file that is changing says nothing about the job. */
     if (!failure || !request_check_inputs(request, error))
