@@ -7,7 +7,7 @@ core_args = ['-fopenmp-simd', '-fno-math-errno', '-fno-trapping-math']
 core_sources = []
 kernel_sources = []
 foreach subject : ['base', 'colour', 'holistic', 'analysis', 'map', 'mixture', 'treatment',
-                   'fit', 'edm', 'metrics']
+                   'match', 'fit', 'series', 'edm', 'metrics']
   subdir(subject)
 endforeach
 
