@@ -138,6 +138,12 @@ void bhl_space_from_linear(const BhlSpace *space, const BhlColours *colours)
             colours->c[k][i] = (colours->c[k][i] - lab_least[k]) / lab_range[k];
 }
 
+void bhl_space_change_primaries(const BhlSpace *from, const BhlSpace *to, const BhlColours *colours)
+{
+    bhl_colour_kernels()->multiply(from->to_xyz, colours);
+    bhl_colour_kernels()->multiply(to->from_xyz, colours);
+}
+
 void bhl_space_linear_to_lab(const BhlSpace *space, const BhlColours *colours)
 {
     bhl_colour_kernels()->multiply(space->to_xyz, colours);

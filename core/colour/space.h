@@ -33,6 +33,9 @@ gboolean bhl_space_is_perceptual(const BhlSpace *space);
 /* All in place. The linear values of the Lab space are XYZ. */
 void bhl_space_to_linear(const BhlSpace *space, const BhlColours *colours);
 void bhl_space_from_linear(const BhlSpace *space, const BhlColours *colours);
+/* From the linear values of one space to those of another. */
+void bhl_space_change_primaries(const BhlSpace *from, const BhlSpace *to,
+                                const BhlColours *colours);
 void bhl_space_linear_to_lab(const BhlSpace *space, const BhlColours *colours);
 void bhl_space_lab_to_linear(const BhlSpace *space, const BhlColours *colours);
 /* Brings linear values into the space's range; see limit_gamut in kernels.h. */
