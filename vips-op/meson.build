@@ -1,13 +1,14 @@
 gmodule = dependency('gmodule-2.0', include_type: 'system')
 lcms = dependency('lcms2', include_type: 'system')
 
+subdir('common')
 subdir('cube')
-cube = static_library('cube', cube_sources, 'common/origin.c',
+cube = static_library('cube', cube_sources,
   include_directories: root_include,
   gnu_symbol_visibility: 'hidden',
-  dependencies: [vips, maths])
+  dependencies: common_dep)
 cube_dep = declare_dependency(link_with: cube, include_directories: root_include,
-  dependencies: [vips, maths])
+  dependencies: common_dep)
 
 engine_sources = []
 foreach subject : ['read', 'write', 'ops', 'stylize']

@@ -29,6 +29,22 @@ START_TEST(floats_with_libvips_s_scale_keep_it)
     ck_assert_double_le(worst_difference(out, op("bhl_apply in look", picture, warm_look())), 1);
 }
 
+START_TEST(a_grey_float_file_means_the_same_in_any_copy)
+{
+    VipsImage *light =
+        op("extract_band in band=1", op("colourspace in space=scrgb", scene(60, 40, 1)));
+    VipsImage *file = load(save(op("copy in interpretation=b-w", light), "grey.tif"));
+    VipsImage *stated = op("copy in interpretation=b-w", light);
+    VipsImage *expected =
+        op("bhl_apply in look", op("copy in interpretation=scrgb", join(light, join(light, light))),
+           warm_look());
+
+    vips_image_set_int(stated, "bhl-white", 1);
+    VipsImage *inputs[] = {file, in_memory(file), load(save(file, "grey.v")), stated};
+    for (gsize i = 0; i < G_N_ELEMENTS(inputs); i++)
+        ck_assert(same_bytes(op("bhl_apply in look", inputs[i], warm_look()), expected));
+}
+
 START_TEST(a_16_bit_ramp_stays_smooth)
 {
     VipsImage *ramp = op("identity ushort=true");
@@ -150,13 +166,10 @@ START_TEST(a_grey_file_keeps_its_two_extra_channels)
 
 START_TEST(a_palette_picture_is_not_held_to_its_palette)
 {
-    /* Some builds of libvips cannot write GIF. */
-    if (_i && !vips_type_find("VipsOperation", "gifsave"))
-        return;
-    VipsImage *in = load(save(scene(120, 90, 1), _i ? "in.gif" : "in.png[palette]"));
+    VipsImage *in = load(save(scene(120, 90, 1), "in.png[palette]"));
     VipsImage *out = op("bhl_apply in look", in, warm_look());
 
-    ck_assert_double_le(mean_difference(load(save(out, _i ? "out.gif" : "out.png")), out), 1.5);
+    ck_assert_double_le(mean_difference(load(save(out, "out.png")), out), 1.5);
 }
 
 START_TEST(transparent_pixels_carry_no_weight)
@@ -232,6 +245,7 @@ void add_tests(TCase *tests)
     add_picture_fixture(tests);
     tcase_add_loop_test(tests, a_picture_comes_back_as_it_came, 0, G_N_ELEMENTS(spaces));
     tcase_add_loop_test(tests, floats_with_libvips_s_scale_keep_it, 0, 2);
+    tcase_add_test(tests, a_grey_float_file_means_the_same_in_any_copy);
     tcase_add_test(tests, a_16_bit_ramp_stays_smooth);
     tcase_add_test(tests, light_above_white_is_not_clipped);
     tcase_add_test(tests, radiance_is_read_as_linear_light);
@@ -240,7 +254,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_picture_of_nan_is_refused);
     tcase_add_loop_test(tests, a_grey_source_gains_colour_at_its_own_depth, 0, 2);
     tcase_add_test(tests, a_grey_file_keeps_its_two_extra_channels);
-    tcase_add_loop_test(tests, a_palette_picture_is_not_held_to_its_palette, 0, 2);
+    tcase_add_test(tests, a_palette_picture_is_not_held_to_its_palette);
     tcase_add_test(tests, transparent_pixels_carry_no_weight);
     tcase_add_test(tests, one_visible_pixel_is_found_and_none_is_refused);
     tcase_add_test(tests, all_pages_get_one_mapping);

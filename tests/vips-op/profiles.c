@@ -150,7 +150,7 @@ START_TEST(a_float_file_follows_its_profile_even_when_derived)
     VipsImage *scaled =
         op("copy in interpretation=multiband", op("linear in a=0.0000152590219 b=0", deep));
     VipsImage *file = load(save(op("copy in interpretation=scrgb", scaled), "float.tif"));
-    VipsImage *inputs[] = {file,
+    VipsImage *inputs[] = {file, in_memory(file), load(save(file, "copy.v")),
                            op("flip in direction=vertical", op("flip in direction=vertical", file)),
                            op("bhl_apply in look", file, identity_look())};
     VipsImage *expected = op("bhl_apply in look", deep, warm_look());
@@ -164,8 +164,13 @@ START_TEST(a_float_file_follows_its_profile_even_when_derived)
 
 START_TEST(computed_linear_light_ignores_the_curve_of_its_old_profile)
 {
-    VipsImage *picture = load(save(to_profile(scene(120, 90, 1), "srgb", 8), "tagged.tif"));
-    VipsImage *linear = op("colourspace in space=scrgb", picture);
+    VipsImage *picture =
+        load(save(to_profile(scene(120, 90, 1), "srgb", 8), _i ? "in.tif" : "in.png"));
+    VipsImage *linear = op("copy in", op("colourspace in space=scrgb", picture));
+
+    /* Without the field, this one has the very header of a float TIFF. */
+    if (_i)
+        vips_image_set_int(linear, "bhl-linear", 1);
     VipsImage *inputs[] = {linear, in_memory(linear), load(save(linear, "linear.v"))};
 
     for (gsize i = 0; i < G_N_ELEMENTS(inputs); i++)
@@ -242,7 +247,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, lab_files_have_the_white_of_profiles, 0, 2);
     tcase_add_loop_test(tests, a_grey_profile_is_honoured, 0, 2);
     tcase_add_test(tests, a_float_file_follows_its_profile_even_when_derived);
-    tcase_add_test(tests, computed_linear_light_ignores_the_curve_of_its_old_profile);
+    tcase_add_loop_test(tests, computed_linear_light_ignores_the_curve_of_its_old_profile, 0, 2);
     tcase_add_loop_test(tests, a_profile_s_tables_outrank_its_matrix, 0, 2);
     tcase_add_test(tests, a_damaged_profile_is_named);
 }

@@ -1,7 +1,6 @@
 #include "vips-op/read/encoding.h"
 
 #include "vips-op/common/failure.h"
-#include "vips-op/common/origin.h"
 #include "vips-op/read/profile.h"
 
 #include <math.h>
@@ -57,61 +56,32 @@ static gboolean go_through_profile(BhlEncoding *encoding, GError **error)
     return encoding->to_lab || bhl_refuse(error, "its ICC profile cannot be used; assign another");
 }
 
-/* A profile for another number of channels is left over from a conversion; viewers ignore it. */
-static gboolean take_profile(BhlEncoding *encoding, VipsImage *image, BhlProfile **profile,
-                             GError **error)
-{
-    const cmsColorSpaceSignature wanted = encoding->colour_bands == 1   ? cmsSigGrayData
-                                          : encoding->colour_bands == 3 ? cmsSigRgbData
-                                                                        : cmsSigCmykData;
-    const void *data = NULL;
-    size_t size = 0;
-
-    if (!vips_image_get_typeof(image, VIPS_META_ICC_NAME) ||
-        vips_image_get_blob(image, VIPS_META_ICC_NAME, &data, &size))
-        return TRUE;
-    g_autoptr(GBytes) bytes = g_bytes_new(data, size);
-    if (!(*profile = bhl_profile_open(bytes, error)))
-        return FALSE;
-    if (cmsGetColorSpace(*profile) == wanted)
-        encoding->profile = g_steal_pointer(&bytes);
-    return TRUE;
-}
-
 /* Colour management prefers a profile's tables to its matrix, which may then be rough or, to expose
  * programs that use it, wrong on purpose. */
 static gboolean has_tables(const BhlEncoding *encoding, BhlProfile *profile)
 {
     return encoding->colour_bands == 3 && encoding->format != VIPS_FORMAT_FLOAT &&
-           encoding->profile && cmsIsTag(profile, cmsSigAToB0Tag) &&
-           cmsIsTag(profile, cmsSigBToA0Tag);
+           cmsIsTag(profile, cmsSigAToB0Tag);
 }
 
 static gboolean find_space(BhlEncoding *encoding, VipsImage *image, gboolean use_profile,
                            GError **error)
 {
-    g_autoptr(BhlProfile) profile = NULL;
-    const gboolean linear = encoding->white == 1;
+    const gboolean linear = bhl_is_linear(image);
 
-    if (use_profile && !take_profile(encoding, image, &profile, error))
-        return FALSE;
-    if (encoding->colour_bands == 4 || has_tables(encoding, profile))
-        return go_through_profile(encoding, error);
+    encoding->profile = use_profile ? bhl_declared_profile(image) : NULL;
     if (!encoding->profile)
-        return bhl_space_init_rgb(&encoding->space, NULL, linear ? NULL : bhl_srgb_tone, NULL);
-    /* An image that libvips made linear still carries the profile that it had before. */
-    return bhl_profile_to_space(profile, linear && !bhl_origin_bands(image), &encoding->space) ||
+        return encoding->colour_bands == 4
+                   ? go_through_profile(encoding, error)
+                   : bhl_space_init_rgb(&encoding->space, NULL,
+                                        linear || encoding->white == 1 ? NULL : bhl_srgb_tone,
+                                        NULL);
+    g_autoptr(BhlProfile) profile = bhl_profile_open(encoding->profile, error);
+    if (!profile || !bhl_check_dynamic_range(profile, error))
+        return FALSE;
+    return (encoding->colour_bands < 4 && !has_tables(encoding, profile) &&
+            bhl_profile_to_space(profile, linear, &encoding->space)) ||
            go_through_profile(encoding, error);
-}
-
-static int count_colour_bands(VipsImage *image)
-{
-    const gboolean tagged_grey =
-        image->Type == VIPS_INTERPRETATION_B_W || image->Type == VIPS_INTERPRETATION_GREY16;
-
-    if (image->Bands < 3 || (tagged_grey && bhl_origin_bands(image) >= 3))
-        return 1;
-    return image->Type == VIPS_INTERPRETATION_CMYK && image->Bands >= 4 ? 4 : 3;
 }
 
 BhlEncoding *bhl_encoding_new(VipsImage *image, gboolean use_profile, GError **error)
@@ -120,7 +90,8 @@ BhlEncoding *bhl_encoding_new(VipsImage *image, gboolean use_profile, GError **e
 
     encoding->format = image->BandFmt;
     encoding->bands = image->Bands;
-    encoding->colour_bands = count_colour_bands(image);
+    encoding->colour_bands = bhl_colour_bands(image);
+    encoding->alpha_band = bhl_alpha_band(image);
     encoding->kind = encoding->colour_bands == 1 ? BHL_KIND_GREY : BHL_KIND_RGB;
     encoding->depth = image->BandFmt == VIPS_FORMAT_UCHAR   ? BHL_DEPTH_8
                       : image->BandFmt == VIPS_FORMAT_FLOAT ? BHL_DEPTH_FLOAT
@@ -135,13 +106,34 @@ BhlEncoding *bhl_encoding_new(VipsImage *image, gboolean use_profile, GError **e
     return g_steal_pointer(&encoding);
 }
 
+/* A camera's or a scanner's profile has tables to Lab, and none back. */
+static gboolean is_input_only(const BhlEncoding *encoding)
+{
+    g_autoptr(BhlProfile) profile = bhl_profile_open(encoding->profile, NULL);
+
+    return !cmsIsTag(profile, cmsSigBToA0Tag) && !cmsIsTag(profile, cmsSigBToA1Tag);
+}
+
+/* Eight bits would band in a space as wide as ProPhoto. */
+static BhlEncoding *in_working_space(BhlEncoding *encoding, GError **error)
+{
+    g_autoptr(BhlEncoding) result = g_atomic_rc_box_dup(sizeof *encoding, encoding);
+
+    result->to_lab = result->from_lab = NULL;
+    result->profile = encoding->colour_bands == 4             ? bhl_profile_load("cmyk", error)
+                      : encoding->format == VIPS_FORMAT_UCHAR ? bhl_profile_new_adobe_rgb()
+                                                              : bhl_profile_new_wide();
+    if (!result->profile)
+        return NULL;
+    result->from_lab = new_transform(result, FALSE);
+    return g_steal_pointer(&result);
+}
+
 BhlEncoding *bhl_encoding_for_result(BhlEncoding *encoding, gboolean colour, GError **error)
 {
     if (encoding->kind == BHL_KIND_PROFILED && !encoding->from_lab &&
-        !(encoding->from_lab = new_transform(encoding, FALSE))) {
-        bhl_refuse(error, "its ICC profile is for input only; convert it to a working space");
-        return NULL;
-    }
+        (is_input_only(encoding) || !(encoding->from_lab = new_transform(encoding, FALSE))))
+        return in_working_space(encoding, error);
     if (encoding->kind != BHL_KIND_GREY || !colour)
         return bhl_encoding_ref(encoding);
 
@@ -154,6 +146,7 @@ BhlEncoding *bhl_encoding_for_result(BhlEncoding *encoding, gboolean colour, GEr
     result->kind = BHL_KIND_RGB;
     result->colour_bands = 3;
     result->bands += 2;
+    result->alpha_band += result->alpha_band ? 2 : 0;
     result->profile = NULL;
     result->grey_space = NULL;
     return result;

@@ -4,7 +4,7 @@
 
 #include "core/colour/space.h"
 
-#include "vips-op/common/libvips.h"
+#include "vips-op/common/meaning.h"
 
 typedef enum {
     BHL_KIND_RGB,
@@ -17,6 +17,7 @@ typedef struct {
     BhlKind kind;
     VipsBandFormat format;
     int colour_bands, bands;
+    int alpha_band;  /* 0 if there is none */
     float white;     /* the value of white in a float picture */
     GBytes *profile; /* NULL unless it is in use */
 
@@ -35,7 +36,7 @@ void bhl_encoding_unref(BhlEncoding *encoding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BhlEncoding, bhl_encoding_unref)
 
 /* The encoding in which a result is written. With colour, a grey picture is from now on read as
- * sRGB, and gets an RGB result. */
+ * sRGB, and gets an RGB result. A picture whose profile is for input only gets a working space. */
 BhlEncoding *bhl_encoding_for_result(BhlEncoding *encoding, gboolean colour, GError **error);
 
 /* Whether the pixels are the triples. */
@@ -43,7 +44,7 @@ gboolean bhl_encoding_is_direct(const BhlEncoding *encoding);
 void bhl_encoding_read(const BhlEncoding *encoding, const VipsPel *pixels, void *triples, int n);
 /* Writes the colour bands, and leaves the others alone. */
 void bhl_encoding_write(const BhlEncoding *encoding, const void *triples, VipsPel *pixels, int n);
-/* The first extra band, on any scale; 1 where there is none. */
+/* Alpha, on any scale; 1 where there is none. */
 float bhl_encoding_opacity(const BhlEncoding *encoding, const VipsPel *pixel);
 
 static inline gsize bhl_encoding_pixel_bytes(const BhlEncoding *encoding)

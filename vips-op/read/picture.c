@@ -1,5 +1,6 @@
 #include "vips-op/read/picture.h"
 
+#include "vips-op/common/extra_bands.h"
 #include "vips-op/common/failure.h"
 #include "vips-op/read/sampler.h"
 #include "vips-op/read/spool.h"
@@ -10,31 +11,6 @@ static gboolean is_computed_space(VipsInterpretation interpretation)
     return interpretation == VIPS_INTERPRETATION_LAB || interpretation == VIPS_INTERPRETATION_LCH ||
            interpretation == VIPS_INTERPRETATION_CMC || interpretation == VIPS_INTERPRETATION_XYZ ||
            interpretation == VIPS_INTERPRETATION_YXY || interpretation == VIPS_INTERPRETATION_HSV;
-}
-
-static gboolean check_limits(VipsImage *image, GError **error)
-{
-    if (VIPS_IMAGE_N_PELS(image) > BHL_MAX_PIXELS)
-        return bhl_refuse(error, "%d x %d pixels is over the limit of %d gigapixels", image->Xsize,
-                          image->Ysize, (int)(BHL_MAX_PIXELS / 1000000000));
-    if (image->Bands > BHL_MAX_BANDS)
-        return bhl_refuse(error, "%d bands is over the limit of %d", image->Bands, BHL_MAX_BANDS);
-    return TRUE;
-}
-
-static gboolean check_format(VipsImage *image, GError **error)
-{
-    const VipsBandFormat format = image->BandFmt;
-
-    if (image->Type == VIPS_INTERPRETATION_LABS && image->Bands >= 3)
-        return format == VIPS_FORMAT_SHORT ||
-               bhl_refuse(error, "LabS pixels must be of the format short; cast them");
-    return format == VIPS_FORMAT_UCHAR || format == VIPS_FORMAT_USHORT ||
-           format == VIPS_FORMAT_FLOAT ||
-           bhl_refuse(
-               error,
-               "pixels of the format %s have no known white; cast them to uchar, ushort or float",
-               vips_enum_nick(VIPS_TYPE_BAND_FORMAT, format));
 }
 
 /* libvips would rescale and round the extra bands, so they go around it. */
@@ -74,20 +50,22 @@ static int normalise(VipsImage *in, gboolean computed, VipsImage **out)
 BhlPicture *bhl_picture_open(VipsImage *image, GError **error)
 {
     g_autoptr(BhlPicture) picture = g_new0(BhlPicture, 1);
+    g_autoptr(VipsImage) straight = NULL;
     const gboolean computed =
         image->Coding == VIPS_CODING_NONE && image->Bands >= 3 && is_computed_space(image->Type);
 
     picture->coding = image->Coding;
     picture->format = image->BandFmt;
     picture->interpretation = computed ? image->Type : VIPS_INTERPRETATION_ERROR;
-    if (!check_limits(image, error))
+    picture->premultiplied = bhl_is_premultiplied(image);
+    if (!bhl_check_limits(image, error))
         return NULL;
-    if (normalise(image, computed, &picture->image)) {
+    if ((picture->premultiplied && bhl_associate_alpha(image, &straight, FALSE)) ||
+        normalise(straight ? straight : image, computed, &picture->image)) {
         bhl_vips_failed(error);
         return NULL;
     }
-    if (!check_format(picture->image, error) ||
-        !(picture->encoding = bhl_encoding_new(picture->image, !computed, error)))
+    if (!(picture->encoding = bhl_encoding_new(picture->image, !computed, error)))
         return NULL;
     return g_steal_pointer(&picture);
 }
@@ -117,23 +95,31 @@ gboolean bhl_picture_read(BhlPicture *picture, gboolean keep, VipsImage *mask, B
     return !samples || (*samples = bhl_sampler_finish(sampler, error));
 }
 
-VipsImage *bhl_picture_restore(const BhlPicture *picture, VipsImage *result, GError **error)
+static int denormalise(const BhlPicture *picture, VipsImage *in, VipsImage **out)
 {
-    VipsImage *out = NULL;
     g_autoptr(VipsImage) lab = NULL;
-    int status = 0;
 
     if (picture->coding == VIPS_CODING_LABQ)
-        status = vips_LabS2Lab(result, &lab, NULL) || vips_Lab2LabQ(lab, &out, NULL);
-    else if (picture->coding == VIPS_CODING_RAD)
-        status = vips_float2rad(result, &out, NULL);
-    else if (picture->interpretation != VIPS_INTERPRETATION_ERROR)
-        status = convert_colour_bands(result, &out, picture->interpretation);
-    else if (picture->format == VIPS_FORMAT_DOUBLE)
-        status = vips_cast_double(result, &out, NULL);
-    else
-        out = g_object_ref(result);
-    if (status)
+        return vips_LabS2Lab(in, &lab, NULL) || vips_Lab2LabQ(lab, out, NULL);
+    if (picture->coding == VIPS_CODING_RAD)
+        return vips_float2rad(in, out, NULL);
+    if (picture->interpretation != VIPS_INTERPRETATION_ERROR)
+        return convert_colour_bands(in, out, picture->interpretation);
+    if (picture->format == VIPS_FORMAT_DOUBLE)
+        return vips_cast_double(in, out, NULL);
+    *out = g_object_ref(in);
+    return 0;
+}
+
+VipsImage *bhl_picture_restore(const BhlPicture *picture, VipsImage *result, GError **error)
+{
+    g_autoptr(VipsImage) straight = NULL;
+    VipsImage *out = NULL;
+
+    if (denormalise(picture, result, &straight) ||
+        (picture->premultiplied && bhl_associate_alpha(straight, &out, TRUE))) {
         bhl_vips_failed(error);
-    return out;
+        return NULL;
+    }
+    return out ? out : g_steal_pointer(&straight);
 }

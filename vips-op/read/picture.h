@@ -4,11 +4,6 @@
 #include "core/analysis/samples.h"
 #include "vips-op/read/encoding.h"
 
-#define BHL_MAX_PIXELS G_GUINT64_CONSTANT(20000000000)
-enum {
-    BHL_MAX_BANDS = 64
-};
-
 typedef struct {
     VipsImage *image; /* as encoding describes it */
     BhlEncoding *encoding;
@@ -16,6 +11,7 @@ typedef struct {
     VipsCoding coding;
     VipsBandFormat format;
     VipsInterpretation interpretation;
+    gboolean premultiplied;
 } BhlPicture;
 
 /* Reads no pixels. */

@@ -31,26 +31,6 @@ GBytes *bhl_profile_load(const char *name, GError **error)
     return g_bytes_new_with_free_func(data, size, (GDestroyNotify)vips_area_unref, blob);
 }
 
-GBytes *bhl_profile_new_wide(void)
-{
-    const cmsCIExyYTRIPLE primaries = {
-        {0.7347, 0.2653, 1}, {0.1596, 0.8404, 1}, {0.0366, 0.0001, 1}};
-    const double srgb_curve[] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
-    const guint8 fixed_date[12] = {0x07, 0xd0, 0,
-                                   1,    0,    1}; /* so that equal looks are equal files */
-    cmsToneCurve *curve = cmsBuildParametricToneCurve(NULL, 4, srgb_curve);
-    g_autoptr(BhlProfile) profile =
-        cmsCreateRGBProfile(cmsD50_xyY(), &primaries, (cmsToneCurve *[]){curve, curve, curve});
-    cmsUInt32Number size = 0;
-
-    cmsFreeToneCurve(curve);
-    cmsSaveProfileToMem(profile, NULL, &size);
-    guint8 *data = g_malloc(size);
-    cmsSaveProfileToMem(profile, data, &size);
-    memcpy(data + offsetof(cmsICCHeader, date), fixed_date, sizeof fixed_date);
-    return g_bytes_new_take(data, size);
-}
-
 static double profile_tone(gconstpointer curves, int channel, double value)
 {
     return cmsEvalToneCurveFloat(((const cmsToneCurve *const *)curves)[channel], (float)value);

@@ -2,17 +2,11 @@
 #pragma once
 
 #include "core/colour/space.h"
-
-#include <lcms2.h>
-
-typedef void BhlProfile;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BhlProfile, cmsCloseProfile)
+#include "vips-op/common/colorimetry.h"
 
 BhlProfile *bhl_profile_open(GBytes *bytes, GError **error);
 /* From a file, or one of libvips's own by name, such as "p3" or "cmyk". */
 GBytes *bhl_profile_load(const char *name, GError **error);
-/* ProPhoto's primaries with sRGB's curve: holds the looks of pictures that are not plain RGB. */
-GBytes *bhl_profile_new_wide(void);
 
 /* Fails unless the profile is curves and a matrix, or a grey curve, which gets sRGB's primaries.
  * With linear, its curves are ignored. */

@@ -2,7 +2,6 @@
 
 #include "vips-op/common/failure.h"
 #include "vips-op/common/header.h"
-#include "vips-op/common/origin.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -131,7 +130,6 @@ static VipsImage *store_to_image(Store *store, VipsImage *like)
     }
     g_object_set_data_full(G_OBJECT(image), "bhl-store", store, store_free);
     bhl_copy_header(like, image);
-    bhl_origin_inherit(like, image);
     if (!store->memory && (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, NULL) ||
                            vips_image_generate(image, NULL, read_region, NULL, store, NULL)))
         return NULL;

@@ -136,17 +136,16 @@ void bhl_encoding_write(const BhlEncoding *encoding, const void *triples, VipsPe
 
 float bhl_encoding_opacity(const BhlEncoding *encoding, const VipsPel *pixel)
 {
-    const int band = encoding->colour_bands;
+    const int band = encoding->alpha_band;
 
-    if (encoding->bands == band)
+    if (!band)
         return 1;
     switch (encoding->format) {
     case VIPS_FORMAT_UCHAR:
         return pixel[band];
     case VIPS_FORMAT_USHORT:
+    case VIPS_FORMAT_SHORT: /* Lab's extra bands are unsigned all the same */
         return ((const guint16 *)pixel)[band];
-    case VIPS_FORMAT_SHORT:
-        return maxf(((const gint16 *)pixel)[band], 0);
     default:
         return clampf(((const float *)pixel)[band], 0, 65535);
     }

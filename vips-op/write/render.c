@@ -1,5 +1,6 @@
 #include "vips-op/write/render.h"
 
+#include "vips-op/common/colorimetry.h"
 #include "vips-op/common/failure.h"
 #include "vips-op/read/mask.h"
 #include "vips-op/read/spool.h"
@@ -76,19 +77,20 @@ static BhlTile tile_for(const BhlEncoding *encoding, VipsRegion *region, const V
     return tile;
 }
 
-/* The source's row as the result stores it. Only a grey source that gains colour needs work. */
+/* The source's row as the result stores it. */
 static const VipsPel *unchanged_row(const Render *render, Worker *worker, const VipsPel *pixels,
                                     const void *triples, int n)
 {
     const gsize from = bhl_encoding_pixel_bytes(render->from);
     const gsize to = bhl_encoding_pixel_bytes(render->to);
-    const gsize value = vips_format_sizeof_unsafe(render->to->format);
+    const gsize extras =
+        to - render->to->colour_bands * vips_format_sizeof_unsafe(render->to->format);
 
     if (render->from == render->to)
         return pixels;
     VipsPel *row = g_byte_array_set_size(worker->row, n * to)->data;
-    for (int i = 0; from > value && i < n; i++)
-        memcpy(row + i * to + 3 * value, pixels + i * from + value, from - value);
+    for (int i = 1; extras && i <= n; i++)
+        memcpy(row + i * to - extras, pixels + i * from - extras, extras);
     bhl_encoding_write(render->to, triples, row, n);
     return row;
 }
@@ -176,8 +178,6 @@ static void describe_result(const Render *render, VipsImage *source, VipsImage *
     out->Xoffset = source->Xoffset;
     out->Yoffset = source->Yoffset;
     out->Bands = to->bands;
-    if (to != render->from)
-        vips_image_remove(out, VIPS_META_ICC_NAME);
     /* Savers go by the tag, and would clip 16 bits tagged as 8, or drop colour tagged as grey. */
     const gboolean deep = to->format == VIPS_FORMAT_USHORT || to->white == 65535;
     if (to->colour_bands == 3 && to->kind != BHL_KIND_LABS)
@@ -186,6 +186,8 @@ static void describe_result(const Render *render, VipsImage *source, VipsImage *
                                      : VIPS_INTERPRETATION_sRGB;
     else if (to->kind == BHL_KIND_GREY && deep)
         out->Type = VIPS_INTERPRETATION_GREY16;
+    if (to != render->from || (to->profile && !vips_image_get_typeof(out, VIPS_META_ICC_NAME)))
+        bhl_declare_profile(out, to->profile);
     bhl_metadata_drop_previews(out);
 }
 
