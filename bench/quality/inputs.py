@@ -19,7 +19,7 @@ Box = tuple[float, ...]  # left, top, right and bottom, as fractions of the pict
 # The wallpapers that are photographs, by package. The one that samples/ holds is left out.
 WALLPAPERS = Path("/usr/share/backgrounds")
 DEBIAN = {
-    "lomiri-wallpapers-16.04": ["*_by_Aitzol_*.jpg", "Picture_*_by_freespace.jpg", "Bridge_by_*.jpg",
+    "lomiri-wallpapers-16.04": ["*_by_Aitzol_*.jpg", "*_by_freespace.jpg", "Bridge_by_*.jpg",
                                 "Dragonfly_by_*.jpg", "Wine_by_*.jpg", "free_by_*.jpg"],
     "mate-backgrounds": ["mate/nature/*.jpg"],
 }  # fmt: skip
