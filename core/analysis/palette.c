@@ -1,22 +1,18 @@
 #include "core/analysis/palette.h"
 
 #include "core/base/arithmetic.h"
-
-enum {
-    AXIS_BITS = 8,
-    KEY_BITS = 3 * AXIS_BITS
-};
+#include "core/base/sort.h"
 
 typedef struct {
     double weight, sum[3], squares;
 } Totals;
 
 struct BhlCells {
-    int n, count;    /* colours with weight, and the unit cubes that they occupy */
-    guint64 *sorted; /* a key above each colour's index */
-    guint32 *keys;   /* of each cube */
-    int *firsts;     /* where each cube starts in sorted */
-    Totals *before;  /* running totals: over all the cubes before each */
+    int n, count;     /* colours with weight, and the unit cubes that they occupy */
+    BhlKeyed *sorted; /* each colour's index, by the key of its cube */
+    guint32 *keys;    /* of each cube */
+    int *firsts;      /* where each cube starts in sorted */
+    Totals *before;   /* running totals: over all the cubes before each */
 };
 
 static inline guint32 spread_bits(guint32 x)
@@ -34,46 +30,24 @@ static inline guint32 key_of(float l, float a, float b)
            spread_bits((int)clampf(b + 106.5f, 0, 255));
 }
 
-static void sort_by_key(guint64 *items, int n)
-{
-    enum {
-        BITS = KEY_BITS / 2,
-        BINS = 1 << BITS
-    };
-    g_autofree guint64 *spare = g_new(guint64, n);
-    guint64 *from = items, *to = spare;
-
-    for (int shift = 32; shift < 32 + KEY_BITS; shift += BITS) {
-        int places[BINS + 1] = {0};
-        for (int i = 0; i < n; i++)
-            places[(from[i] >> shift) % BINS + 1]++;
-        for (int bin = 0; bin < BINS; bin++)
-            places[bin + 1] += places[bin];
-        for (int i = 0; i < n; i++)
-            to[places[(from[i] >> shift) % BINS]++] = from[i];
-        from = spare;
-        to = items;
-    }
-}
-
 BhlCells *bhl_cells_new(const BhlColours *colours)
 {
     BhlCells *cells = g_new0(BhlCells, 1);
+    g_autofree BhlKeyed *unsorted = g_new(BhlKeyed, colours->n);
     Totals running = {0};
 
-    cells->sorted = g_new(guint64, colours->n);
-    for (int i = 0; i < colours->n; i++) {
-        guint64 key = key_of(colours->c[0][i], colours->c[1][i], colours->c[2][i]);
+    for (int i = 0; i < colours->n; i++)
         if (colours->weight[i] > 0)
-            cells->sorted[cells->n++] = key << 32 | i;
-    }
-    sort_by_key(cells->sorted, cells->n);
+            unsorted[cells->n++] =
+                (BhlKeyed){key_of(colours->c[0][i], colours->c[1][i], colours->c[2][i]), i};
+    cells->sorted = g_new(BhlKeyed, cells->n);
+    bhl_sort_keyed(unsorted, cells->sorted, cells->n);
 
     cells->keys = g_new(guint32, cells->n);
     cells->firsts = g_new(int, cells->n + 1);
     cells->before = g_new(Totals, cells->n + 1);
     for (int j = 0; j < cells->n; j++) {
-        const guint32 key = cells->sorted[j] >> 32, i = (guint32)cells->sorted[j];
+        const guint32 key = cells->sorted[j].key, i = cells->sorted[j].position;
         if (!j || key != cells->keys[cells->count - 1]) {
             cells->keys[cells->count] = key;
             cells->firsts[cells->count] = j;
@@ -181,7 +155,7 @@ BhlColours *bhl_palette(const BhlCells *cells, int most, float bias, int *owners
         for (int k = 0; k < 3; k++)
             palette->c[k][i] = heap[i].mean[k];
         for (int j = cells->firsts[heap[i].first]; owners && j < cells->firsts[heap[i].end]; j++)
-            owners[(guint32)cells->sorted[j]] = i;
+            owners[cells->sorted[j].position] = i;
     }
     bhl_colours_normalise(palette);
     return palette;

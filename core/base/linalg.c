@@ -27,6 +27,15 @@ gboolean bhl_symmetric_eigen(int n, double *matrix, double *values)
     return info == 0;
 }
 
+void bhl_symmetric_compose(int n, const double *vectors, const double *values, double *matrix)
+{
+    memset(matrix, 0, sizeof(double) * n * n);
+    for (int k = 0; k < n; k++)
+        for (int i = 0; i < n; i++)
+            for (int j = 0; j < n; j++)
+                matrix[i * n + j] += values[k] * vectors[k * n + i] * vectors[k * n + j];
+}
+
 gboolean bhl_factor(int n, double *matrix)
 {
     int info = 0;

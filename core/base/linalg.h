@@ -5,6 +5,8 @@
 
 /* Replaces a symmetric n x n matrix by its eigenvectors, one a row, in order of rising value. */
 gboolean bhl_symmetric_eigen(int n, double *matrix, double *values);
+/* The inverse: matrix = vectors' * diag(values) * vectors. */
+void bhl_symmetric_compose(int n, const double *vectors, const double *values, double *matrix);
 /* Solves matrix * x = right for a symmetric positive definite matrix, which becomes its Cholesky
  * factor. bhl_solve_factored() then serves further right sides. */
 gboolean bhl_factor(int n, double *matrix);

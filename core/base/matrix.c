@@ -80,11 +80,9 @@ static Spectrum decompose(BhlMatrix a)
 
 static BhlMatrix compose(Spectrum s)
 {
-    BhlMatrix a = {{0}};
+    BhlMatrix a;
 
-    for (int i = 0; i < 9; i++)
-        for (int k = 0; k < 3; k++)
-            a.m[i] += s.values[k] * s.vectors.m[3 * k + i / 3] * s.vectors.m[3 * k + i % 3];
+    bhl_symmetric_compose(3, s.vectors.m, s.values, a.m);
     return a;
 }
 

@@ -3,4 +3,5 @@ core_sources += files(
   'linalg.c',
   'matrix.c',
   'parallel.c',
+  'sort.c',
 )
