@@ -327,6 +327,7 @@ gboolean folder_plan(Folder *folder, const GPtrArray *inherited, const Studio *s
                        listings_get(listings, folder->path),
                        {find_and_remember, &planner}};
 
+    folder->planned_at = planner.listing->listed_at + studio->skew;
     if (plan_stands(&planner, inherited))
         return FALSE;
     g_autoptr(GPtrArray) earlier = g_steal_pointer(&folder->planned);

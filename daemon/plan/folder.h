@@ -24,6 +24,7 @@ typedef struct {
     GHashTable *found;    /* each path that was looked up, and what came of it */
     guint64 edition;      /* of the listing that was planned */
     gboolean whole;       /* it was listed without error, and every picture was planned */
+    gint64 planned_at;    /* by studio_now(); whatever came before it is in the plan */
 } Folder;
 
 Folder *folder_new(const Studio *studio, const char *path);

@@ -80,6 +80,7 @@ static void list_again(Listings *listings, Cached *cached)
     const char *path = cached->listing.path;
     g_autoptr(GError) error = NULL;
 
+    cached->listing.listed_at = g_get_real_time();
     /* The watch and the stamp come first, so that no change can fall between them and the list. */
     const int watch = cached->watcher ? watcher_add(cached->watcher, path) : -1;
     if (cached->watcher && watch != cached->watch)

@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *entries; /* in the order of their names */
     GError *problem;    /* why a folder that is there could not be read */
     guint64 edition;    /* never the same for different entries */
+    gint64 listed_at;   /* by this machine's clock, just before it was last read */
 } Listing;
 
 typedef struct Listings Listings;

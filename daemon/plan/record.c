@@ -74,6 +74,14 @@ static Failure parse_failure(JsonObject *object)
     return (Failure){0};
 }
 
+static Appearance parse_appearance(JsonObject *object)
+{
+    return (Appearance){json_get_number(object, "change"),
+                        json_get_number(object, "clipping"),
+                        {json_get_number(object, "red"), json_get_number(object, "green"),
+                         json_get_number(object, "blue")}};
+}
+
 static Record *record_parse(const char *text)
 {
     g_autoptr(JsonObject) parsed = text ? json_parse(text) : NULL;
@@ -92,8 +100,7 @@ static Record *record_parse(const char *text)
         .intent = json_dup_text(object, "intent"),
         .confidence = json_get_number(object, "confidence"),
         .matched = json_get_number(object, "matched") > 0,
-        .change = json_get_number(object, "change"),
-        .clipping = json_get_number(object, "clipping"),
+        .appearance = parse_appearance(json_get_object(object, "appearance")),
         .decision = json_dup_digest(object, "decision"),
         .selection = json_dup_digest(object, "selection"),
         .edition = json_dup_digest(object, "edition"),
@@ -178,6 +185,15 @@ static void print_failure(const Failure *failure, JsonObject *object)
     json_set_text(object, "blocker_stamp", failure->blocker_stamp);
 }
 
+static void print_appearance(const Appearance *appearance, JsonObject *object)
+{
+    set_thousandths(object, "change", appearance->change);
+    set_thousandths(object, "clipping", appearance->clipping);
+    set_thousandths(object, "red", appearance->surround[0]);
+    set_thousandths(object, "green", appearance->surround[1]);
+    set_thousandths(object, "blue", appearance->surround[2]);
+}
+
 static char *record_print(const Record *record, const char *id)
 {
     g_autoptr(JsonObject) object = json_object_new();
@@ -195,8 +211,7 @@ static char *record_print(const Record *record, const char *id)
     json_set_text(object, "edition", record->edition);
     if (record->matched)
         json_object_set_int_member(object, "matched", 1);
-    set_thousandths(object, "change", record->change);
-    set_thousandths(object, "clipping", record->clipping);
+    print_appearance(&record->appearance, json_add_object(object, "appearance"));
     record_add_measures(record, object);
     JsonArray *outputs = json_add_array(object, "outputs");
     for (guint i = 0; i < record->outputs->len; i++)

@@ -3,6 +3,7 @@
 
 #include "daemon/base/json.h"
 #include "daemon/base/studio.h"
+#include "daemon/thumbnail/appearance.h"
 
 typedef struct {
     char *path;       /* relative to out/ */
@@ -34,7 +35,7 @@ typedef struct {
     char *intent;
     double confidence;
     gboolean matched; /* to a match-to picture, before its look */
-    double change, clipping; /* as the proof sheet sorts by them */
+    Appearance appearance;
     /* The names of its shoot's files in .bhl/shoots/, and the edition of the selection. */
     char *decision, *selection, *edition;
     char *xmp;     /* the hash of its XMP sidecar, or ""; NULL from a release that read none */
