@@ -7,7 +7,7 @@ daemon_dependencies = [
 
 # base/meson.build lists the rest of that folder.
 daemon_sources = files('base/remarks.c')
-foreach subject : ['base', 'metadata', 'codec', 'image', 'sidecar', 'plan',
+foreach subject : ['base', 'metadata', 'codec', 'image', 'thumbnail', 'sidecar', 'plan',
                    'report', 'work', 'schedule', 'commands']
   subdir(subject)
 endforeach

@@ -6,8 +6,7 @@
 #include "daemon/codec/save.h"
 #include "daemon/image/operation.h"
 #include "daemon/image/rendition.h"
-#include "daemon/image/tap.h"
-#include "daemon/image/thumbnail.h"
+#include "daemon/thumbnail/thumbnail.h"
 
 static void target_clear(gpointer data)
 {
@@ -32,13 +31,6 @@ void thumbnails_clear(Thumbnails *thumbnails)
 {
     g_clear_pointer(&thumbnails->before, g_bytes_unref);
     g_clear_pointer(&thumbnails->after, g_bytes_unref);
-}
-
-static gboolean tap(VipsImage **image, GError **error)
-{
-    g_autoptr(VipsImage) tapped = tap_new(*image, error);
-
-    return tapped && g_set_object(image, tapped);
 }
 
 static gboolean write_target(VipsImage *result, Target *target, GError **error)
@@ -92,10 +84,10 @@ static gboolean run_pipeline(const char *path, GVariant *options, GArray *target
     g_autoptr(VipsImage) source = load_picture(path, TRUE, error);
     Stamp stamp;
 
-    if (!source || (thumbnails && !tap(&source, error)))
+    if (!source || (thumbnails && !thumbnail_sampler_insert(&source, error)))
         return FALSE;
     g_autoptr(VipsImage) result = analyse(source, options, targets, record, error);
-    if (!result || (thumbnails && !tap(&result, error)))
+    if (!result || (thumbnails && !thumbnail_sampler_insert(&result, error)))
         return FALSE;
     stamp_path(path, &stamp);
     record->width = source->Xsize;
@@ -115,8 +107,7 @@ static gboolean run_pipeline(const char *path, GVariant *options, GArray *target
     }
     /* A picture that has no thumbnail is still delivered. */
     if (thumbnails)
-        *thumbnails = (Thumbnails){thumbnail_encode(tap_samples(source, NULL)),
-                                   thumbnail_encode(tap_samples(result, NULL))};
+        record->appearance = thumbnail_pair(source, result, &thumbnails->before, &thumbnails->after);
     return TRUE;
 }
 
