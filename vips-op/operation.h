@@ -5,18 +5,37 @@
 #include "vips-op/common/libvips.h"
 
 enum {
-    BHL_MAX_EXAMPLES = 4
+    BHL_MAX_EXAMPLES = 4,
+    BHL_USUAL_ITERATIONS = 20
 };
+#define BHL_USUAL_SMOOTHNESS 0.5
+
+/* Left, top, width and height. Each is so many pixels plus a share of the picture's side. */
+typedef struct {
+    double pixels[4], share[4];
+} BhlRectangle;
+
+/* Object data, unlike a header field, does not pass to images that are computed from this one. */
+#define BHL_RECTANGLE_KEY "bhl-rectangle"
+
+/* NULL unless mask comes from vips_bhl_rectangle(). */
+static inline const BhlRectangle *bhl_rectangle_of(VipsImage *mask)
+{
+    return g_object_get_data(G_OBJECT(mask), BHL_RECTANGLE_KEY);
+}
 
 /* The arguments of all operations. Each declares the ones it takes in front/operations.c. */
 typedef struct {
     VipsOperation parent;
 
     VipsImage *source;
+    VipsArrayImage *sources;
+    VipsImage *hero;
     VipsImage *examples[BHL_MAX_EXAMPLES];
     double weights[BHL_MAX_EXAMPLES];
     VipsImage *source_mask;
     VipsImage *example_mask;
+    char *source_rect, *example_rect, *rect;
 
     VipsBhlIntent intent;
     int iterations;
@@ -29,12 +48,13 @@ typedef struct {
     VipsImage *look;
     char *look_profile;
     double strength;
+    double exposure, warmth, tint;
     double keep_grain;
     VipsImage *mask;
     gboolean stream;
 
     char *model;
-    char *levels;
+    char *network, *levels;
     int working_size;
 
     VipsImage *result;
@@ -43,12 +63,31 @@ typedef struct {
     double psnr;
     double wasserstein;
     double frechet;
+    double delta_e;
+    VipsArrayInt *verdicts;
 
     VipsImage *out;
     char *chosen;
     double confidence;
     double fit_time;
 } BhlOperation;
+
+/* The engine links to nothing in the front, where the type of intents is. */
+static inline const char *bhl_intent_nickname(int intent)
+{
+    return vips_enum_nick(g_type_from_name("VipsBhlIntent"), intent);
+}
+
+/* A program may outlive an upgrade, and only then load the engine, whose bhl_engine_stamp must be
+ * the front's own. */
+typedef struct {
+    char version[32];
+    gsize operation_size;
+} BhlStamp;
+#define BHL_STAMP                                                                                  \
+    {                                                                                              \
+        BHL_VERSION, sizeof(BhlOperation)                                                          \
+    }
 
 /* The engine exports one of these for each operation, named NICKNAME_build. */
 #define BHL_EXPORT __attribute__((visibility("default")))

@@ -1,0 +1,4 @@
+core_sources += files(
+  'pool.c',
+  'verdict.c',
+)

@@ -1,9 +1,11 @@
 daemon_sources += files(
   'hald.c',
+  'method.c',
   'mosaic.c',
   'operation.c',
   'output_space.c',
   'rendition.c',
+  'series.c',
   'tap.c',
   'thumbnail.c',
 )

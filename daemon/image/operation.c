@@ -3,137 +3,194 @@
 #include "daemon/base/files.h"
 #include "daemon/base/options.h"
 #include "daemon/codec/load.h"
+#include "vips-op/bhl.h"
 
 enum {
     MOST_KEPT = 8
 };
 
-/* Examples and looks stay open between jobs, so that each is decoded once. */
-static GHashTable *kept; /* by path and stamp */
+/* Examples, heroes and looks stay open between jobs, so that each is decoded once. */
+static GHashTable *kept;
 
-static void recolour_forget(void)
+/* Names all the reusable inputs. They are kept as a set, because an example that was read through
+ * one mask cannot be read again through another. */
+static char *describe_reusable(GVariant *options)
 {
-    g_clear_pointer(&kept, g_hash_table_unref);
-}
+    g_autofree const char **names = option_names(options);
+    GString *text = g_string_new(NULL);
 
-/* An example that bhl_transfer has read keeps its samples; a look is kept as pixels. */
-static VipsImage *load_and_keep(const char *name, const char *path, GError **error)
-{
-    Stamp stamp;
-
-    stamp_path(path, &stamp);
-    g_autofree char *stamped = stamp_text(&stamp);
-    g_autofree char *key = g_strdup_printf("%s %s %s", name, stamped, path);
-    VipsImage *image = kept ? g_hash_table_lookup(kept, key) : NULL;
-    if (image)
-        return g_object_ref(image);
-
-    g_autoptr(VipsImage) loaded = load_picture(path, FALSE, error);
-    if (!loaded)
-        return NULL;
-    image = g_str_equal(name, "look") ? vips_image_copy_memory(loaded) : g_object_ref(loaded);
-    if (!image) {
-        fail_vips(error);
-        return NULL;
+    for (const char **name = names; *name; name++) {
+        const char *path = option_file(options, *name);
+        Stamp stamp = {0};
+        if (!(vips_bhl_argument_flags(*name) & VIPS_BHL_ARGUMENT_REUSABLE))
+            continue;
+        if (path)
+            stamp_path(path, &stamp);
+        g_autofree char *stamped = stamp_text(&stamp);
+        g_string_append_printf(text, "%s %s %s\n", *name, stamped,
+                               path ? path : option_text(options, *name));
     }
-    if (kept && g_hash_table_size(kept) >= MOST_KEPT)
-        recolour_forget();
-    if (!kept)
-        kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
-    g_hash_table_insert(kept, g_steal_pointer(&key), g_object_ref(image));
-    return image;
+    return g_string_free(text, FALSE);
 }
 
-static gboolean can_keep(VipsOperation *operation, const char *name, GVariant *options)
+static VipsImage *open_image(const char *name, GVariant *options, GError **error)
 {
-    const char *nickname = VIPS_OBJECT_GET_CLASS(operation)->nickname;
+    const char *path = option_file(options, name);
 
-    if (!g_str_has_prefix(name, "example") || g_str_has_suffix(name, "mask"))
-        return g_str_equal(name, "look");
-    return g_str_has_prefix(nickname, "bhl_") && !option_file(options, "example-mask");
-}
-
-/* An argument that is a string names a profile, which must stay open until the build. */
-static gboolean set_file(VipsOperation *operation, const GParamSpec *spec, GVariant *options,
-                         Fd *profile, GError **error)
-{
-    const char *path = option_file(options, spec->name);
-
-    if (spec->value_type == G_TYPE_STRING) {
-        *profile = file_open(path, O_RDONLY, error);
-        g_autofree char *name = pipeline_name_for(*profile);
-        g_object_set(operation, spec->name, name, NULL);
-        return *profile >= 0;
+    if (!path) {
+        VipsImage *rectangle = vips_bhl_rectangle(option_text(options, name));
+        if (!rectangle)
+            fail_vips(error);
+        return rectangle;
     }
-    g_autoptr(VipsImage) image = can_keep(operation, spec->name, options)
-                                     ? load_and_keep(spec->name, path, error)
-                                     : load_picture(path, FALSE, error);
-    if (image)
-        g_object_set(operation, spec->name, image, NULL);
-    return image != NULL;
+    if (!(vips_bhl_argument_flags(name) & VIPS_BHL_ARGUMENT_REUSABLE))
+        return load_picture(path, FALSE, error);
+
+    g_autofree char *set = describe_reusable(options);
+    g_autofree char *key = g_strconcat(name, " of ", set, NULL);
+    VipsImage *image = g_hash_table_lookup(kept, key);
+    if (!image && (image = load_picture(path, FALSE, error)))
+        g_hash_table_insert(kept, g_steal_pointer(&key), image);
+    return image ? g_object_ref(image) : NULL;
 }
 
-static gboolean set_options(VipsOperation *operation, GVariant *options, Fd *profile,
+/* A profile's file must stay open until the build. */
+static gboolean set_option(VipsOperation *operation, const char *name, GVariant *options,
+                           Fd *profile, GError **error)
+{
+    const VipsBhlArgumentFlags flags = vips_bhl_argument_flags(name);
+    const char *text = option_text(options, name);
+
+    if (flags & (VIPS_BHL_ARGUMENT_PICTURE | VIPS_BHL_ARGUMENT_MASK | VIPS_BHL_ARGUMENT_LOOK)) {
+        g_autoptr(VipsImage) image = open_image(name, options, error);
+        if (image)
+            g_object_set(operation, name, image, NULL);
+        return image != NULL;
+    }
+    if (text)
+        return !vips_object_set_argument_from_string(VIPS_OBJECT(operation), name, text) ||
+               fail_vips(error);
+    *profile = file_open(option_file(options, name), O_RDONLY, error);
+    g_autofree char *path = pipeline_name_for(*profile);
+    g_object_set(operation, name, path, NULL);
+    return *profile >= 0;
+}
+
+static gboolean has_argument(VipsOperation *operation, const char *name)
+{
+    return g_object_class_find_property(G_OBJECT_GET_CLASS(operation), name) != NULL;
+}
+
+static void read_choice(VipsOperation *operation, Choice *choice)
+{
+    g_autofree char *chosen = NULL;
+
+    if (has_argument(operation, "chosen"))
+        g_object_get(operation, "chosen", &chosen, NULL);
+    if (chosen)
+        g_strlcpy(choice->intent, chosen, sizeof choice->intent);
+    /* An operation that changes nothing reports nothing. */
+    choice->confidence = 1;
+    if (vips_object_argument_isset(VIPS_OBJECT(operation), "confidence"))
+        g_object_get(operation, "confidence", &choice->confidence, "fit-time", &choice->fit_ms,
+                     NULL);
+}
+
+/* Takes over operation. Arguments that are set already stay as they are. */
+static VipsOperation *build(VipsOperation *operation, GVariant *options, Choice *choice,
                             GError **error)
 {
     g_autofree const char **names = option_names(options);
-    VipsObject *object = VIPS_OBJECT(operation);
+    g_auto(Fd) profile = -1;
+    gboolean good = TRUE;
 
-    for (const char **name = names; *name; name++) {
-        const GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(operation), *name);
-        const char *text = option_text(options, *name);
-        if (!spec || vips_object_argument_isset(object, *name))
-            continue;
-        if (text ? vips_object_set_argument_from_string(object, *name, text) && !fail_vips(error)
-                 : !set_file(operation, spec, options, profile, error))
-            return FALSE;
+    if (!kept)
+        kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
+    if (g_hash_table_size(kept) >= MOST_KEPT)
+        g_hash_table_remove_all(kept);
+    for (const char **name = names; good && *name; name++)
+        good = !has_argument(operation, *name) ||
+               vips_object_argument_isset(VIPS_OBJECT(operation), *name) ||
+               set_option(operation, *name, options, &profile, error);
+    vips_error_clear();
+    if (good && (!vips_object_build(VIPS_OBJECT(operation)) || fail_vips(error))) {
+        if (choice)
+            read_choice(operation, choice);
+        return operation;
     }
-    return TRUE;
+    g_hash_table_remove_all(kept); /* they may have been read in part */
+    operation_finish(operation, NULL);
+    return NULL;
+}
+
+static VipsOperation *start(const char *nickname, VipsImage **sources, guint count)
+{
+    VipsOperation *operation = vips_operation_new(nickname);
+
+    g_object_set(operation, has_argument(operation, "in") ? "in" : "source", sources[0], NULL);
+    if (count > 1) {
+        VipsArrayImage *further = vips_array_image_new(sources + 1, (int)count - 1);
+        g_object_set(operation, "sources", further, NULL);
+        vips_area_unref(VIPS_AREA(further));
+    }
+    return operation;
+}
+
+VipsOperation *operation_run(const char *nickname, VipsImage **sources, guint count,
+                             GVariant *options, Choice *choice, GError **error)
+{
+    return build(start(nickname, sources, count), options, choice, error);
+}
+
+VipsImage *operation_finish(VipsOperation *operation, const char *output)
+{
+    VipsImage *image = NULL;
+
+    if (!operation)
+        return NULL;
+    if (output)
+        g_object_get(operation, output, &image, NULL);
+    vips_object_unref_outputs(VIPS_OBJECT(operation));
+    g_object_unref(operation);
+    return image;
+}
+
+VipsImage *operation_recolour(VipsImage *source, GVariant *options, Choice *choice, GError **error)
+{
+    const Method *method = method_for(options);
+    VipsOperation *operation = start(method->operation, &source, 1);
+
+    /* At no strength the example is not read, and only the evening and the trims are left. */
+    if (has_argument(operation, "example") && !option_file(options, "example"))
+        g_object_set(operation, "example", source, "strength", 0.0, NULL);
+    g_strlcpy(choice->intent, method->recorded, sizeof choice->intent);
+    return operation_finish(build(operation, options, choice, error), "out");
 }
 
 const char *recolour_operation(GVariant *options)
 {
-    return option_file(options, "look")          ? "bhl_apply"
-           : option_is(options, "method", "edm") ? "edm_transfer"
-                                                 : "bhl_transfer";
+    return method_for(options)->operation;
 }
 
 VipsImage *recolour(const char *nickname, GVariant *options, const Given *given, Choice *choice,
                     GError **error)
 {
-    g_autoptr(VipsOperation) operation = vips_operation_new(nickname);
-    g_auto(Fd) profile = -1;
+    VipsImage *source = given->source;
 
-    if (!operation) {
-        fail_vips(error);
-        return NULL;
-    }
-    g_object_set(operation, g_str_equal(nickname, "bhl_apply") ? "in" : "source", given->source,
-                 NULL);
+    if (!g_str_equal(nickname, "bhl_fit"))
+        return operation_recolour(source, options, choice, error);
+    VipsOperation *operation = start(nickname, &source, 1);
     if (given->source_mask)
         g_object_set(operation, "source-mask", given->source_mask, NULL);
-    VipsImage *result =
-        set_options(operation, options, &profile, error)
-            ? pipeline_build(operation, g_str_equal(nickname, "bhl_fit") ? "look" : "out", error)
-            : NULL;
-    if (!result) {
-        recolour_forget(); /* they may have been read in part */
-        return NULL;
-    }
-    g_autofree char *chosen = NULL;
-    if (g_object_class_find_property(G_OBJECT_GET_CLASS(operation), "chosen"))
-        g_object_get(operation, "chosen", &chosen, "confidence", &choice->confidence, "fit-time",
-                     &choice->fit_ms, NULL);
-    if (chosen)
-        g_strlcpy(choice->intent, chosen, sizeof choice->intent);
-    return result;
+    return operation_finish(build(operation, options, choice, error), "look");
 }
 
 void recolour_blame(const char *source, GVariant *options, GError **error)
 {
     g_autofree const char **names = option_names(options);
 
-    if (!error || !g_error_matches(*error, FAULT, FAULT_INPUT) || load_blame(source, error))
+    if (!error || !g_error_matches(*error, FAULT, FAULT_INPUT) ||
+        (source && load_blame(source, error)))
         return;
     for (const char **name = names; *name; name++)
         if (option_file(options, *name) && load_blame(option_file(options, *name), error))

@@ -192,9 +192,79 @@ START_TEST(other_images_of_a_hald_image_s_size_are_refused)
     for (gsize i = 0; i < G_N_ELEMENTS(entries); i++) {
         op("bhl_apply in look", picture, table_image(level, FALSE, entries[i]));
         assert_mentions(refusal("bhl_apply in look", picture, table_image(level, TRUE, entries[i])),
-                        "square tiles");
+                        i < 2 ? "square tiles" : "not a Hald image");
     }
     assert_mentions(refusal("bhl_apply in look", picture, scene(side, side, 2)), "is a picture");
+}
+
+static void negative(const double in[3], double out[3])
+{
+    for (int k = 0; k < 3; k++)
+        out[k] = 1 - in[k];
+}
+
+START_TEST(a_look_as_the_example_is_applied)
+{
+    Entry *const entries[] = {unchanged, monochrome, negative, threshold};
+    const int level = (int[]){3, 4, 8}[_i];
+    VipsImage *picture = scene(60, 40, 1);
+    VipsImage *looks[G_N_ELEMENTS(entries) + 3];
+    gsize count = 0;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(entries); i++)
+        looks[count++] = table_image(level, FALSE, entries[i]);
+    looks[count++] = op("extract_band in band=0", looks[1]);
+    looks[count++] = load(save(looks[2], "hald.jpg[Q=90]"));
+    looks[count++] = warm_look();
+    for (gsize i = 0; i < count; i++) {
+        VipsImage *wanted = op("bhl_apply in look", picture, looks[i]);
+        VipsImage *fitted = op("bhl_fit source example", picture, looks[i]);
+        ck_assert_msg(vips_bhl_is_look(looks[i]), "look %zu", i);
+        ck_assert(same_bytes(wanted, op("bhl_transfer source example", picture, looks[i])));
+        ck_assert(same_bytes(wanted, op("bhl_apply in look", picture, fitted)));
+    }
+    assert_mentions(refusal("bhl_transfer source example keep-skin=1", picture, looks[0]),
+                    "applied as it is");
+    assert_mentions(refusal("bhl_apply in look match-to", picture, looks[0], looks[1]),
+                    "name a photograph");
+}
+
+START_TEST(a_picture_of_a_table_s_size_is_fitted_to)
+{
+    const int sizes[][2] = {{8, 8}, {27, 27}, {64, 64}, {512, 512}, {256, 16}, {32, 1024}};
+    const int width = sizes[_i][0], height = sizes[_i][1];
+    VipsImage *places = NULL;
+
+    vips_xyz(&places, width, height, NULL);
+    owned(places);
+    VipsImage *pictures[] = {
+        scene(width, height, 2),
+        flat(width, height, 255, 255, 255),
+        noise(width, height, 3),
+        op("scale in", op("extract_band in band=0", places)),
+        op("scale in", op("extract_band in band=1", places)),
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(pictures); i++) {
+        ck_assert_msg(!vips_bhl_is_look(pictures[i]), "picture %zu", i);
+        op("bhl_fit source example intent=holistic keep-skin=1", scene(30, 20, 1), pictures[i]);
+    }
+}
+
+START_TEST(a_table_in_slices_is_never_taken_for_a_photograph)
+{
+    VipsImage *picture = scene(60, 40, 1);
+    VipsImage *tiles = table_image(4, TRUE, _i ? negative : monochrome);
+    VipsImage *row = op("grid in tile-height=16 across=4 down=1", tiles);
+    VipsImage *rows[16], *column = NULL;
+
+    for (int i = 0; i < 16; i++)
+        rows[i] = owned(vips_crop(row, &column, 16 * i, 0, 16, 16, NULL) ? NULL : column);
+    vips_arrayjoin(rows, &column, 16, "across", 1, NULL);
+    VipsImage *tables[] = {tiles, row, owned(column), op("flip in direction=vertical", row)};
+    for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
+        assert_mentions(refusal("bhl_transfer source example", picture, tables[i]), "a strip");
+        assert_mentions(refusal("bhl_apply in look", picture, tables[i]), "a strip");
+    }
 }
 
 void add_tests(TCase *tests)
@@ -206,6 +276,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, keep_grain_holds_noise_down_and_keeps_edges);
     tcase_add_loop_test(tests, every_dialect_reads_alike_and_survives_saving, 0,
                         G_N_ELEMENTS(dialects));
+    tcase_add_loop_test(tests, a_look_as_the_example_is_applied, 0, 3);
+    tcase_add_loop_test(tests, a_picture_of_a_table_s_size_is_fitted_to, 0, 6);
+    tcase_add_loop_test(tests, a_table_in_slices_is_never_taken_for_a_photograph, 0, 2);
     tcase_add_test(tests, curves_act_on_each_channel);
     tcase_add_test(tests, video_range_has_black_at_16_and_white_at_235);
     tcase_add_test(tests, a_hald_image_may_be_saved_in_any_way);

@@ -121,6 +121,74 @@ START_TEST(an_unfit_mask_is_refused)
     assert_mentions(refusal(call, picture, picture, flat(60, 40, 0, 0, 0)), "empty");
 }
 
+START_TEST(a_rectangle_lies_on_the_picture_as_displayed)
+{
+    static const char *const spellings[] = {"6,10,15,20", "10%, 25%, 25%, 50%", "6px 25% 15 20"};
+    VipsImage *black = _i > 4 ? flat(40, 60, 0, 0, 0) : flat(60, 40, 0, 0, 0);
+    VipsImage *out = applied(tagged(black, _i), owned(vips_bhl_rectangle(spellings[_i % 3])));
+
+    ck_assert(same_bytes(op("autorot in", out), white_box(60, 40, (VipsRect){6, 10, 15, 20})));
+}
+
+START_TEST(a_rectangle_serves_as_each_mask)
+{
+    static const char *const calls[][2] = {
+        {"bhl_transfer source example mask", "bhl_transfer source example rect=6,10,15,20"},
+        {"bhl_fit source example source-mask", "bhl_fit source example source-rect=6,10,15,20"},
+        {"edm_transfer source example example-mask",
+         "edm_transfer source example example-rect=6,10,15,20"},
+    };
+    VipsImage *source = scene(60, 40, 1), *example = scene(60, 40, 2);
+
+    ck_assert(
+        same_bytes(op(calls[_i][0], source, example, white_box(60, 40, (VipsRect){6, 10, 15, 20})),
+                   op(calls[_i][1], source, example)));
+}
+
+START_TEST(a_faulty_rectangle_is_refused)
+{
+    static const char *const faults[][2] = {
+        {"1,2,3", "left, top, width and height"},
+        {"-1,2,3,4", "left, top, width and height"},
+        {"0,5%,0,5%,1,1", "left, top"},
+        {"1,2,0,4", "more than 0"},
+        {"0.1,0.1,0.5,0.5", "add %"},
+        {"20%,20%,90%,90%", "a width and a height"},
+        {"10,10,55,20", "displayed at 60 x 40"},
+        {"0,0,99999999999999,1", "whole numbers"},
+    };
+    g_autofree char *call = g_strconcat("bhl_fit source example source-rect=", faults[_i][0], NULL);
+    VipsImage *picture = scene(60, 40, 1);
+
+    ck_assert(vips_bhl_is_rectangle(faults[_i][0]));
+    assert_mentions(refusal(call, picture, picture), faults[_i][1]);
+}
+
+START_TEST(a_file_is_no_rectangle)
+{
+    VipsImage *picture = scene(60, 40, 1);
+
+    ck_assert(!vips_bhl_is_rectangle("1,2,3,4.png") && !vips_bhl_is_rectangle("2024.01"));
+    assert_mentions(
+        refusal("bhl_transfer source example mask rect=1,1,2,2", picture, picture, picture),
+        "not both");
+}
+
+START_TEST(an_example_is_read_once_through_one_mask)
+{
+    VipsImage *source = scene(60, 40, 1), *example = scene(60, 400, 2);
+    VipsImage *once = owned(vips_image_new_from_file(save(example, "example.png"), "access",
+                                                     VIPS_ACCESS_SEQUENTIAL, NULL));
+    const char *call = "bhl_fit source example example-rect=0,0,50%,50%";
+    VipsImage *first = op(call, source, once);
+
+    ck_assert(same_bytes(first, op(call, source, once)));
+    example = in_memory(example);
+    ck_assert(same_bytes(first, op(call, source, example)));
+    ck_assert(
+        !same_bytes(first, op("bhl_fit source example example-rect=0,0,50%,60%", source, example)));
+}
+
 void add_tests(TCase *tests)
 {
     add_picture_fixture(tests);
@@ -130,6 +198,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_mask_reaches_the_edges, 0, 4);
     tcase_add_test(tests, a_mask_may_be_saved_in_any_way);
     tcase_add_test(tests, one_mask_serves_every_page);
+    tcase_add_loop_test(tests, a_rectangle_lies_on_the_picture_as_displayed, 1, 9);
+    tcase_add_loop_test(tests, a_rectangle_serves_as_each_mask, 0, 3);
+    tcase_add_loop_test(tests, a_faulty_rectangle_is_refused, 0, 8);
+    tcase_add_test(tests, a_file_is_no_rectangle);
+    tcase_add_test(tests, an_example_is_read_once_through_one_mask);
     tcase_add_test(tests, grey_weighs_in_the_fit);
     tcase_add_loop_test(tests, an_unfit_mask_is_refused, 0, 3);
 }

@@ -4,7 +4,7 @@ pictures = declare_dependency(
   dependencies: [check_main, front_dep, lcms, maths])
 
 foreach name : ['compare', 'degenerate', 'kinds', 'looks', 'masks', 'metadata', 'profiles',
-                'properties', 'streaming']
+                'properties', 'series', 'streaming']
   test(name, executable(name, name + '.c', dependencies: pictures),
     suite: 'vips-op', env: test_environment, depends: layout, timeout: 300)
 endforeach

@@ -22,3 +22,10 @@ static inline gboolean bhl_vips_failed(GError **error)
                         *message ? message : "could not be read");
     return FALSE;
 }
+
+static inline gboolean bhl_no_solution(GError **error)
+{
+    g_set_error_literal(error, BHL_ERROR, BHL_ERROR_FAILED,
+                        "the fit found no solution; try another intent, or more smoothness");
+    return FALSE;
+}

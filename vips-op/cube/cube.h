@@ -40,6 +40,11 @@ GString *bhl_cube_format(const BhlCube *cube);
 /* A 16-bit Hald image where the look fits one, and otherwise a strip of floats. */
 VipsImage *bhl_cube_to_image(const BhlCube *cube, GError **error);
 BhlCube *bhl_cube_from_image(VipsImage *image, GError **error);
+/* Whether its header allows that image is a look. */
+gboolean bhl_cube_may_be(VipsImage *image);
+/* For an image that might as well be a photograph: sets *is_look if it is plainly a look, which may
+ * read its pixels. A table in a layout that cannot be applied is an error. */
+gboolean bhl_cube_recognise(VipsImage *image, gboolean *is_look, GError **error);
 
 /* The libvips loader and saver. */
 GType bhl_cube_load_get_type(void);

@@ -1,8 +1,9 @@
 /* In both forms of image, the entries follow each other in raster order. */
 #include "vips-op/common/failure.h"
-#include "vips-op/common/origin.h"
+#include "vips-op/common/meaning.h"
 #include "vips-op/common/png_profile.h"
 #include "vips-op/cube/cube.h"
+#include "vips-op/cube/layout.h"
 
 #include <math.h>
 
@@ -125,16 +126,13 @@ static gboolean read_layout(VipsImage *image, BhlCube *cube, GError **error)
         return read_strip_layout(image, cube) ||
                bhl_refuse(error, "its size or format has changed since it was loaded");
 
-    const int level = (int)lround(cbrt(image->Xsize));
-    if (image->Ysize != image->Xsize || level < 2 || level * level > BHL_CUBE_MAX_SIZE ||
-        level * level * level != image->Xsize)
+    const int level = bhl_hald_level(image);
+    if (!level && !bhl_layout_is_possible(image))
         return bhl_refuse(error,
                           "%d x %d pixels is not a look: a Hald image is a square of 8, 27, 64, "
                           "... up to 4096 pixels (to use a photograph, run bhl_transfer)",
                           image->Xsize, image->Ysize);
-    if (image->Coding != VIPS_CODING_NONE || image->Type == VIPS_INTERPRETATION_CMYK ||
-        (image->BandFmt != VIPS_FORMAT_UCHAR && image->BandFmt != VIPS_FORMAT_USHORT &&
-         image->BandFmt != VIPS_FORMAT_FLOAT))
+    if (!bhl_layout_is_possible(image))
         return bhl_refuse(error, "a Hald image must be RGB or grey, in 8 bits, 16 bits or float");
     cube->table.size = level * level;
     return TRUE;
@@ -164,50 +162,40 @@ static gboolean all_finite(const float *triples, int count)
     return TRUE;
 }
 
-/* An image's lines are its runs of entries from no red to full red. A Hald image has one for each
- * green, and then blue; games and video tools give each blue a square tile. */
-static int line_of(int level, gboolean tiled, int green, int blue)
+static gboolean refuse_slices(GError **error)
 {
-    const int size = level * level;
-
-    return tiled ? (blue / level * size + green) * level + blue % level : blue * size + green;
-}
-
-/* The sum of squared changes over a step in green and in blue, for a few values of each line. */
-static double roughness(const BhlCubePart *table, int level, gboolean tiled, int green_step,
-                        int blue_step)
-{
-    const int size = table->size;
-    double sum = 0;
-
-    for (int blue = 0; blue + blue_step < size; blue++)
-        for (int green = 0; green + green_step < size; green++) {
-            const float *from = table->triples + 3 * size * line_of(level, tiled, green, blue);
-            const float *to =
-                table->triples +
-                3 * size * line_of(level, tiled, green + green_step, blue + blue_step);
-            for (int i = 0; i < 3 * size; i += size / 4 * 3 + 1)
-                sum += pow(from[i] - to[i], 2);
-        }
-    return sum;
+    return bhl_refuse(error, "it is a look-up table in square tiles or a strip, whose order "
+                             "differs between programs; export it as a .cube file");
 }
 
 /* Other images have a Hald image's size too, and would turn a picture into noise. */
-static gboolean check_is_hald(const BhlCubePart *table, GError **error)
+static gboolean check_is_hald(const VipsImage *memory, GError **error)
 {
-    const int level = (int)lround(sqrt(table->size));
+    const BhlLayout layout = bhl_layout_of(memory);
 
-    if (level < 4)
+    if (layout == BHL_LAYOUT_SLICES)
+        return refuse_slices(error);
+    return layout != BHL_LAYOUT_PICTURE ||
+           bhl_refuse(error, "it is a picture, not a Hald image (to use a photograph, run "
+                             "bhl_transfer)");
+}
+
+gboolean bhl_cube_may_be(VipsImage *image)
+{
+    return vips_image_get_typeof(image, PARTS_FIELD) || bhl_layout_is_possible(image);
+}
+
+gboolean bhl_cube_recognise(VipsImage *image, gboolean *is_look, GError **error)
+{
+    *is_look = vips_image_get_typeof(image, PARTS_FIELD) != 0;
+    if (*is_look || !bhl_layout_is_possible(image))
         return TRUE;
-    const double green = roughness(table, level, FALSE, 1, 0);
-    if (green + roughness(table, level, FALSE, 0, 1) >
-        2 * (roughness(table, level, TRUE, 1, 0) + roughness(table, level, TRUE, 0, 1)))
-        return bhl_refuse(error, "it is a table in square tiles, not a Hald image; export it as "
-                                 "a .cube file");
-    /* The pixel below is level steps of green away, so only in a photograph is it the nearer. */
-    return green <= 4 * roughness(table, level, FALSE, level, 0) ||
-           bhl_refuse(error, "it has the size of a Hald image, but is a picture (to use a "
-                             "photograph, run bhl_transfer)");
+    g_autoptr(VipsImage) memory = vips_image_copy_memory(image);
+    if (!memory)
+        return bhl_vips_failed(error);
+    const BhlLayout layout = bhl_layout_of(memory);
+    *is_look = layout == BHL_LAYOUT_HALD;
+    return layout != BHL_LAYOUT_SLICES || refuse_slices(error);
 }
 
 BhlCube *bhl_cube_from_image(VipsImage *image, GError **error)
@@ -233,7 +221,7 @@ BhlCube *bhl_cube_from_image(VipsImage *image, GError **error)
         bhl_refuse(error, "it holds values that are not finite");
         return NULL;
     }
-    if (!vips_image_get_typeof(image, PARTS_FIELD) && !check_is_hald(&cube->table, error))
+    if (!vips_image_get_typeof(image, PARTS_FIELD) && !check_is_hald(memory, error))
         return NULL;
     if (image->Bands >= 3 && vips_image_get_typeof(image, VIPS_META_ICC_NAME) &&
         !vips_image_get_blob(image, VIPS_META_ICC_NAME, &profile, &size))

@@ -3,5 +3,6 @@ cube_sources = files(
   'foreign.c',
   'format.c',
   'image.c',
+  'layout.c',
   'parse.c',
 )

@@ -1,6 +1,15 @@
 /* The C functions of bhl.h. */
 #include "vips-op/bhl.h"
 
+#include "vips-op/cube/cube.h"
+
+gboolean vips_bhl_is_look(VipsImage *image)
+{
+    gboolean is_look = FALSE;
+
+    return bhl_cube_recognise(image, &is_look, NULL) && is_look;
+}
+
 int vips_bhl_transfer(VipsImage *source, VipsImage *example, VipsImage **out, ...)
 {
     va_list options;
@@ -31,6 +40,30 @@ int vips_bhl_apply(VipsImage *in, VipsImage *look, VipsImage **out, ...)
     va_start(options, out);
     int status = vips_call_split("bhl_apply", options, in, look, out);
     va_end(options);
+    return status;
+}
+
+int vips_bhl_sample(VipsImage *source, VipsImage **out, ...)
+{
+    va_list options;
+
+    vips_bhl_init();
+    va_start(options, out);
+    int status = vips_call_split("bhl_sample", options, source, out);
+    va_end(options);
+    return status;
+}
+
+int vips_bhl_choose(VipsImage *source, VipsImage *example, ...)
+{
+    VipsArea *report = NULL;
+    va_list options;
+
+    vips_bhl_init();
+    va_start(options, example);
+    int status = vips_call_split("bhl_choose", options, source, example, &report);
+    va_end(options);
+    g_clear_pointer(&report, vips_area_unref);
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "vips-op/front/argument.h"
 
 #include "core/fit/intents.h"
+#include "vips-op/common/failure.h"
 
 #define CHECK_NUMBER(NAME, name, by_frame)                                                         \
     G_STATIC_ASSERT((int)BHL_INTENT_##NAME == (int)VIPS_BHL_INTENT_##NAME);
@@ -48,7 +49,7 @@ static void unchecked_class_init(gpointer class, G_GNUC_UNUSED gpointer data)
 }
 
 /* GObject answers a value out of range with a warning, and keeps the default. This subtype shows
- * its true range to help and bindings, but lets every value through to argument_check(). */
+ * its true range to help and bindings, but lets every value through to argument_prepare(). */
 static gpointer unchecked_spec(GType parent, const Argument *argument)
 {
     g_autofree char *name = g_strconcat("BhlUnchecked", g_type_name(parent), NULL);
@@ -88,6 +89,12 @@ static GParamSpec *new_spec(const Argument *a)
     case ARGUMENT_LINE:
         return g_param_spec_boxed(a->name, a->name, a->help, VIPS_TYPE_REF_STRING,
                                   G_PARAM_READWRITE);
+    case ARGUMENT_IMAGES:
+        return g_param_spec_boxed(a->name, a->name, a->help, VIPS_TYPE_ARRAY_IMAGE,
+                                  G_PARAM_READWRITE);
+    case ARGUMENT_INTS:
+        return g_param_spec_boxed(a->name, a->name, a->help, VIPS_TYPE_ARRAY_INT,
+                                  G_PARAM_READWRITE);
     case ARGUMENT_INTENT: {
         GParamSpecEnum *choice = unchecked_spec(G_TYPE_PARAM_ENUM, a);
         G_PARAM_SPEC(choice)->value_type = vips_bhl_intent_get_type();
@@ -116,10 +123,27 @@ void argument_set_initial(BhlOperation *operation, const Argument *argument)
         G_STRUCT_MEMBER(int, operation, argument->offset) = (int)argument->initial;
 }
 
-gboolean argument_check(const BhlOperation *operation, const Argument *argument, GError **error)
+static gboolean set_mask(BhlOperation *operation, const Argument *argument, GError **error)
+{
+    const char *text = G_STRUCT_MEMBER(char *, operation, argument->offset);
+
+    if (!text)
+        return TRUE;
+    if (vips_object_argument_isset(VIPS_OBJECT(operation), argument->mask))
+        return bhl_refuse(error, "give %s or %s, not both", argument->mask, argument->name);
+    g_autoptr(VipsImage) mask = vips_bhl_rectangle(text);
+    if (!mask)
+        return bhl_vips_failed(error) || bhl_blame(argument->name, error);
+    g_object_set(operation, argument->mask, mask, NULL);
+    return TRUE;
+}
+
+gboolean argument_prepare(BhlOperation *operation, const Argument *argument, GError **error)
 {
     if (!(argument->flags & VIPS_ARGUMENT_INPUT))
         return TRUE;
+    if (argument->mask)
+        return set_mask(operation, argument, error);
     if (argument->type == ARGUMENT_INTENT && (guint)operation->intent >= VIPS_BHL_INTENT_LAST) {
         g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
                     "intent must be one of auto" BHL_INTENTS(LISTED));

@@ -4,7 +4,7 @@
 #include "vips-op/front/argument.h"
 
 enum {
-    MAX_ARGUMENT_LISTS = 10
+    MAX_ARGUMENT_LISTS = 16
 };
 
 typedef struct {

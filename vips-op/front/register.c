@@ -20,6 +20,15 @@ static BhlBuild *find_build(const char *nickname, GError **error)
     g_autofree char *symbol = g_strconcat(nickname, "_build", NULL);
 
     void *engine = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    const BhlStamp own = BHL_STAMP, *stamp = engine ? dlsym(engine, "bhl_engine_stamp") : NULL;
+    if (engine && !(stamp && g_str_equal(stamp->version, own.version) &&
+                    stamp->operation_size == own.operation_size)) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
+                    "%s is from another version of bhl than this program has loaded; restart the "
+                    "program, or else reinstall bhl",
+                    path);
+        return NULL;
+    }
     BhlBuild *build = engine ? (BhlBuild *)dlsym(engine, symbol) : NULL;
     if (!build)
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
@@ -31,7 +40,7 @@ static gboolean check_and_run(BhlOperation *operation, const OperationInfo *info
 {
     for (const Argument *const *list = info->arguments; *list; list++)
         for (const Argument *argument = *list; argument->name; argument++)
-            if (!argument_check(operation, argument, error))
+            if (!argument_prepare(operation, argument, error))
                 return FALSE;
 
     BhlBuild *build = find_build(info->nickname, error);
@@ -77,6 +86,9 @@ static void operation_init(GTypeInstance *instance, gpointer class)
 {
     const OperationInfo *info = ((BhlOperationClass *)class)->info;
 
+    /* libvips hashes even an operation that it never caches, and prints a complaint on standard
+     * output for each argument of a type that it does not know, as argument.c's are. */
+    ((VipsOperation *)instance)->found_hash = TRUE;
     for (const Argument *const *list = info->arguments; *list; list++)
         for (const Argument *argument = *list; argument->name; argument++)
             argument_set_initial((BhlOperation *)instance, argument);

@@ -6,6 +6,7 @@
 #include "vips-op/read/picture.h"
 #include "vips-op/read/spool.h"
 
+#include <lcms2.h>
 #include <math.h>
 
 BHL_EXPORT BhlBuild bhl_compare_build;
@@ -71,8 +72,7 @@ static void read_as_srgb(const BhlEncoding *encoding, const BhlSpace *srgb, cons
         bhl_colour_kernels()->unpack(encoding->depth, triples, &part);
         if (convert) {
             bhl_space_to_linear(&encoding->space, &part);
-            bhl_colour_kernels()->multiply(encoding->space.to_xyz, &part);
-            bhl_colour_kernels()->multiply(srgb->from_xyz, &part);
+            bhl_space_change_primaries(&encoding->space, srgb, &part);
             bhl_space_from_linear(srgb, &part);
         }
     }
@@ -126,6 +126,19 @@ static BhlSsim *compare_rows(const BhlPicture *source, const BhlPicture *result,
                                                                      : NULL;
 }
 
+/* Pictures of one size are sampled at the same places. */
+static double mean_delta_e(const BhlColours *a, const BhlColours *b)
+{
+    double sum = 0;
+
+    for (int i = 0; i < a->n; i++)
+        if (a->weight[i] > 0 && b->weight[i] > 0)
+            sum += a->weight[i] * cmsCIE2000DeltaE(&(cmsCIELab){a->c[0][i], a->c[1][i], a->c[2][i]},
+                                                   &(cmsCIELab){b->c[0][i], b->c[1][i], b->c[2][i]},
+                                                   1, 1, 1);
+    return sum;
+}
+
 static void set_figure(BhlOperation *operation, GString *report, const char *name, double value)
 {
     char number[G_ASCII_DTOSTR_BUF_SIZE];
@@ -157,6 +170,8 @@ gboolean bhl_compare_build(BhlOperation *operation, GError **error)
     set_figure(operation, report, "psnr", bhl_ssim_psnr(window_sums));
     set_figure(operation, report, "wasserstein", bhl_sliced_wasserstein(reached, wanted));
     set_figure(operation, report, "frechet", bhl_frechet(reached, wanted));
+    g_object_set(operation, "delta-e", mean_delta_e(readings.of[SOURCE]->samples->lab, reached),
+                 NULL);
     VipsRefString *line = vips_ref_string_new(report->str);
     g_object_set(operation, "report", line, NULL);
     vips_area_unref(VIPS_AREA(line));

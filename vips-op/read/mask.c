@@ -1,5 +1,6 @@
 #include "vips-op/read/mask.h"
 
+#include "vips-op/common/extra_bands.h"
 #include "vips-op/common/failure.h"
 #include "vips-op/read/picture.h"
 #include "vips-op/read/spool.h"
@@ -38,7 +39,7 @@ static gboolean check_shape(VipsImage *mask, VipsImage *picture, GError **error)
 /* Transparent counts as black. */
 static gboolean to_bytes(const BhlEncoding *encoding, VipsImage **image)
 {
-    const gboolean alpha = encoding->bands > encoding->colour_bands;
+    const gboolean alpha = encoding->alpha_band != 0;
     const double white = encoding->white                          ? encoding->white
                          : encoding->format == VIPS_FORMAT_UCHAR  ? 255
                          : encoding->format == VIPS_FORMAT_USHORT ? 65535
@@ -48,16 +49,13 @@ static gboolean to_bytes(const BhlEncoding *encoding, VipsImage **image)
 
     if (encoding->bands == 1 && encoding->format == VIPS_FORMAT_UCHAR)
         return TRUE;
-    if (alpha && vips_extract_band(*image, &opacity, encoding->colour_bands, NULL))
+    if (alpha && bhl_extract_extras(*image, &opacity, encoding->alpha_band, 1))
         return FALSE;
     const int bands = encoding->kind == BHL_KIND_LABS ? 1 : encoding->colour_bands;
     return step(image, vips_extract_band(*image, &next, 0, "n", bands, NULL), &next) &&
            step(image, vips_bandmean(*image, &next, NULL), &next) &&
            (!alpha || step(image, vips_multiply(*image, opacity, &next, NULL), &next)) &&
-           step(image,
-                vips_linear1(*image, &next, 255 / (alpha ? white * white : white), 0.5, "uchar",
-                             TRUE, NULL),
-                &next);
+           step(image, vips_linear1(*image, &next, 255 / white, 0.5, "uchar", TRUE, NULL), &next);
 }
 
 static gboolean tag(VipsImage **image, int orientation)
@@ -92,7 +90,54 @@ static gboolean look_for_selection(gpointer state, G_GNUC_UNUSED int y, const Vi
     return TRUE;
 }
 
-VipsImage *bhl_mask_read(VipsImage *mask, VipsImage *picture, GError **error)
+/* Sets the start and length of a rectangle along one side of the picture as displayed. */
+static gboolean span(const BhlRectangle *rectangle, int axis, int side, int *start, int *length)
+{
+    const double from = rectangle->pixels[axis] + rectangle->share[axis] * side;
+    const double to = from + rectangle->pixels[2 + axis] + rectangle->share[2 + axis] * side;
+
+    if (round(to) > side)
+        return FALSE;
+    *start = MIN((int)round(from), side - 1);
+    *length = MAX((int)round(to) - *start, 1);
+    return TRUE;
+}
+
+static VipsImage *draw_rectangle(const BhlRectangle *rectangle, VipsImage *picture, GError **error)
+{
+    const int orientation = vips_image_get_orientation(picture);
+    const int width = picture->Xsize, height = vips_image_get_page_height(picture);
+    const gboolean turned = orientation > 4;
+    g_autoptr(VipsImage) image =
+        vips_image_new_from_memory_copy("\xff", 1, 1, 1, 1, VIPS_FORMAT_UCHAR);
+    VipsImage *next = NULL;
+    VipsRect box;
+
+    if (!span(rectangle, turned, width, &box.left, &box.width) ||
+        !span(rectangle, !turned, height, &box.top, &box.height)) {
+        bhl_refuse(error,
+                   "the rectangle reaches beyond its picture, which is displayed at %d x %d; give "
+                   "its left, top, width and height",
+                   turned ? height : width, turned ? width : height);
+        return NULL;
+    }
+    /* EXIF's orientations that reverse the stored rows, and those that reverse the columns. */
+    if (orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8)
+        box.left = width - VIPS_RECT_RIGHT(&box);
+    if (orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7)
+        box.top = height - VIPS_RECT_BOTTOM(&box);
+    if (step(&image,
+             vips_embed(image, &next, 0, 0, box.width, box.height, "extend", VIPS_EXTEND_WHITE,
+                        NULL),
+             &next) &&
+        step(&image, vips_embed(image, &next, box.left, box.top, width, height, NULL), &next) &&
+        tag(&image, orientation))
+        return g_steal_pointer(&image);
+    bhl_vips_failed(error);
+    return NULL;
+}
+
+static VipsImage *read_painted(VipsImage *mask, VipsImage *picture, GError **error)
 {
     g_autoptr(BhlPicture) opened = bhl_picture_open(mask, error);
     g_autoptr(VipsImage) kept = NULL;
@@ -121,6 +166,14 @@ VipsImage *bhl_mask_read(VipsImage *mask, VipsImage *picture, GError **error)
         return NULL;
     }
     return g_steal_pointer(&kept);
+}
+
+VipsImage *bhl_mask_read(VipsImage *mask, VipsImage *picture, GError **error)
+{
+    const BhlRectangle *rectangle = bhl_rectangle_of(mask);
+
+    return rectangle ? draw_rectangle(rectangle, picture, error)
+                     : read_painted(mask, picture, error);
 }
 
 typedef struct {

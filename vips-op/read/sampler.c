@@ -154,8 +154,7 @@ gboolean bhl_sampler_visit(gpointer state, int y, const VipsPel *pixels, GError 
     const gboolean on_lattice =
         sampler->next_row < rows &&
         y == place_in_cell(area->top, area->height, rows, sampler->next_row, 0);
-    const gboolean weighted =
-        sampler->mask || sampler->encoding->bands > sampler->encoding->colour_bands;
+    const gboolean weighted = sampler->mask || sampler->encoding->alpha_band;
     const gboolean searching =
         weighted && !sampler->seen && y >= area->top && y < VIPS_RECT_BOTTOM(area);
     Row row = {pixels, NULL, 0};

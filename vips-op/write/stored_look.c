@@ -10,7 +10,8 @@ static BhlDomain domain_of(const BhlCubePart *part)
                        {part->most[0], part->most[1], part->most[2]}};
 }
 
-BhlLook *bhl_look_from_image(VipsImage *image, const char *profile_name, GError **error)
+BhlLook *bhl_look_from_image(VipsImage *image, const char *profile_name, GBytes **profile,
+                             GError **error)
 {
     g_autoptr(BhlCube) cube = bhl_cube_from_image(image, error);
     BhlSpace space;
@@ -30,6 +31,8 @@ BhlLook *bhl_look_from_image(VipsImage *image, const char *profile_name, GError 
     look->curves = g_steal_pointer(&cube->curves.triples);
     look->curve_size = cube->curves.size;
     look->curve_domain = domain_of(&cube->curves);
+    if (profile)
+        *profile = g_steal_pointer(&cube->profile);
     return look;
 }
 

@@ -5,7 +5,9 @@
 
 #include "vips-op/common/libvips.h"
 
-/* profile_name, or else sRGB, serves a look that names no space. */
-BhlLook *bhl_look_from_image(VipsImage *image, const char *profile_name, GError **error);
+/* profile_name, or else sRGB, serves a look that names no space. profile, unless it is NULL, gets
+ * that of the look's space, or NULL for sRGB. */
+BhlLook *bhl_look_from_image(VipsImage *image, const char *profile_name, GBytes **profile,
+                             GError **error);
 /* For a plain look, whose space has this profile; NULL stands for sRGB. */
 VipsImage *bhl_look_to_image(const BhlLook *look, float strength, GBytes *profile, GError **error);

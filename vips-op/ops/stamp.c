@@ -1,0 +1,3 @@
+#include "vips-op/operation.h"
+
+BHL_EXPORT const BhlStamp bhl_engine_stamp = BHL_STAMP;
