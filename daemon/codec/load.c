@@ -1,122 +1,184 @@
 #include "daemon/codec/load.h"
 
 #include "daemon/codec/formats.h"
-#include "daemon/codec/sniff.h"
-#include "daemon/codec/tiff_tags.h"
-
-#include <math.h>
+#include "daemon/codec/overlay.h"
+#include "vips-op/common/colorimetry.h"
+#include "vips-op/common/meaning.h"
 
 #define LOSSLESS "bhl-lossless"
+
+static void facts_clear(FileFacts *facts)
+{
+    g_array_unref(facts->pages);
+    g_array_unref(facts->extra_samples);
+    g_array_unref(facts->hidden);
+    g_bytes_unref(facts->profile);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FileFacts, facts_clear)
+
+static FileFacts facts_new(void)
+{
+    return (FileFacts){.pages = g_array_new(FALSE, FALSE, sizeof(int)),
+                       .extra_samples = g_array_new(FALSE, FALSE, sizeof(int)),
+                       .hidden = g_array_new(FALSE, FALSE, sizeof(ByteRange))};
+}
 
 static gboolean fail_to_decode(const char *path, GError **error)
 {
     g_autoptr(GError) cause = NULL;
 
     fail_vips(&cause);
-    if (cause->code == FAULT_NO_ROOM)
-        return fail_with(error, cause);
-    return fail(error, FAULT_INCOMPLETE,
-                "%s is damaged or only partly there (%s); if the copy has stopped, copy it again",
-                path, cause->message);
+    return fault_passes(cause) ? fail_with(error, cause)
+                               : fail_incomplete(error, path, cause->message);
 }
 
-static const Format *recognise(Fd fd, const char *name, const char *path, GError **error)
+static const Format *recognise(Reader *file, GError **error)
 {
     enum {
         LONGEST_SIGNATURE = 32
     };
-    Stamp stamp;
+    const Format *format = format_of_content(file);
 
-    for (const Format *format = formats; format->name; format++) {
-        if (!vips_type_find("VipsOperation", format->loader) ||
-            !vips_foreign_is_a(format->loader, name))
-            continue;
-        if (!g_str_equal(format->name, "tiff") || !sniff_is_preview(fd))
-            return format;
-        fail(error, FAULT_INPUT, "%s is a RAW file or starts with a preview; export a TIFF", path);
-        return NULL;
-    }
-    stamp_at(fd, "", &stamp);
-    /* libvips knows a TIFF by its directory, which is often at the end. */
-    char start[2] = {0};
-    const gboolean tiff_like =
-        pread(fd, start, 2, 0) == 2 && start[0] == start[1] && (start[0] == 'I' || start[0] == 'M');
-    if (stamp.size < LONGEST_SIGNATURE || tiff_like)
+    if (!format && file->size < LONGEST_SIGNATURE)
         fail(error, FAULT_INCOMPLETE,
-             "%s is only partly there; if the copy has stopped, copy it again", path);
-    else
+             "%s is only partly there; if the copy has stopped, copy it again", file->path);
+    else if (!format)
         fail(error, FAULT_INPUT, "%s is not a picture that bhl can read; export a TIFF or a JPEG",
-             path);
-    return NULL;
+             file->path);
+    return format;
 }
 
-/* page_option is NULL, "page" or "n". */
-static VipsImage *call_loader(const char *loader, const char *name, const char *page_option,
-                              int value)
+/* count pages from page on; -1 is all of them, and 0 is whatever the loader takes by itself. */
+static VipsImage *call_loader(const char *loader, const Reader *file, const FileFacts *facts,
+                              int page, int count)
 {
-    /* libjpeg only warns of damage that leaves rows grey; other decoders warn of harmless tags. */
-    const VipsFailOn fail_on =
-        g_str_equal(loader, "jpegload") ? VIPS_FAIL_ON_WARNING : VIPS_FAIL_ON_ERROR;
+    g_autofree char *name = pipeline_name_for(file->fd);
+    g_autoptr(VipsSource) source = facts->hidden->len ? overlay_new(file, facts->hidden) : NULL;
+    g_autofree char *operation = g_strconcat(loader, source ? "_source" : "", NULL);
     VipsImage *image = NULL;
 
     vips_error_clear();
-    return vips_call(loader, name, &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail-on", fail_on,
-                     page_option, value, NULL)
+    return vips_call(operation, source ? (void *)source : name, &image, "access",
+                     VIPS_ACCESS_SEQUENTIAL, "fail-on",
+                     facts->warning_is_damage ? VIPS_FAIL_ON_WARNING : VIPS_FAIL_ON_ERROR,
+                     count ? "page" : NULL, page, "n", count, NULL)
                ? NULL
                : image;
 }
 
-static gboolean is_reduction(const VipsImage *small, const VipsImage *large)
+static gboolean same_shape(VipsImage *a, VipsImage *b)
 {
-    return small && small->Xsize < large->Xsize &&
-           fabs((double)small->Xsize * large->Ysize / large->Xsize - small->Ysize) <= 2;
+    return a->Xsize == b->Xsize && a->Ysize == b->Ysize && a->Bands == b->Bands &&
+           a->BandFmt == b->BandFmt && a->Type == b->Type;
 }
 
-/* Further pages that are the first one made smaller are a thumbnail or a pyramid. */
-static VipsImage *with_all_pages(VipsImage *first, const char *loader, const char *name,
-                                 const char *path, GError **error)
+/* For pages that have thumbnails between them. */
+static VipsImage *join_pages(VipsImage *main_page, const char *loader, const Reader *file,
+                             const FileFacts *facts)
 {
-    g_autoptr(VipsImage) second = call_loader(loader, name, "page", 1);
+    g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(g_object_unref);
 
-    if (is_reduction(second, first))
-        return g_object_ref(first);
-    VipsImage *all = second ? call_loader(loader, name, "n", -1) : NULL;
-    if (!second)
-        fail_to_decode(path, error);
-    else if (!all)
+    for (guint i = 0; i < facts->pages->len; i++) {
+        g_autoptr(VipsImage) page =
+            call_loader(loader, file, facts, g_array_index(facts->pages, int, i), 1);
+        if (!page || !same_shape(page, main_page))
+            return NULL;
+        g_ptr_array_add(pages, g_steal_pointer(&page));
+    }
+    return pipeline_join_pages(pages, NULL);
+}
+
+static VipsImage *load_pages(const Format *format, const Reader *file, const FileFacts *facts,
+                             gboolean whole, GError **error)
+{
+    const int *pages = (const int *)facts->pages->data, listed = (int)facts->pages->len;
+    g_autoptr(VipsImage) main_page =
+        call_loader(format->loader, file, facts, facts->main_page, listed > 0);
+
+    if (!main_page) {
+        fail_to_decode(file->path, error);
+        return NULL;
+    }
+    if (!whole || !(format->holds & HOLDS_PAGES) ||
+        (listed ? listed : vips_image_get_n_pages(main_page)) == 1)
+        return g_steal_pointer(&main_page);
+    VipsImage *all = facts->pages_differ ? NULL
+                     : !listed           ? call_loader(format->loader, file, facts, 0, -1)
+                     : pages[listed - 1] - pages[0] == listed - 1
+                         ? call_loader(format->loader, file, facts, pages[0], listed)
+                         : join_pages(main_page, format->loader, file, facts);
+    if (!all)
         fail(error, FAULT_INPUT, "the pages of %s differ in size or kind; save each as a file",
-             path);
+             file->path);
     return all;
+}
+
+/* Puts in the header what libvips left out. */
+static VipsImage *with_facts(VipsImage *loaded, const Format *format, const FileFacts *facts,
+                             GError **error)
+{
+    VipsImage *image = bhl_declare_file(loaded);
+
+    if (!image) {
+        fail_vips(error);
+        return NULL;
+    }
+    if (facts->ignore_embedded_profile)
+        vips_image_remove(image, VIPS_META_ICC_NAME);
+    if (facts->profile)
+        vips_image_set_blob_copy(image, BHL_META_IMPLIED_PROFILE,
+                                 g_bytes_get_data(facts->profile, NULL),
+                                 g_bytes_get_size(facts->profile));
+    if (facts->extra_samples->len)
+        vips_image_set_array_int(image, BHL_META_EXTRA_SAMPLES, (int *)facts->extra_samples->data,
+                                 (int)facts->extra_samples->len);
+    if (facts->lossless)
+        vips_image_set_string(image, LOSSLESS, format->loader);
+    return image;
+}
+
+static VipsImage *load_file(Reader *file, gboolean whole, GError **error)
+{
+    g_auto(FileFacts) facts = facts_new();
+    const char *look_loader = format_look_loader(file->path);
+
+    if (look_loader) {
+        VipsImage *look = call_loader(look_loader, file, &facts, 0, 0);
+        if (!look)
+            fail_to_decode(file->path, error);
+        return look;
+    }
+    const Format *format = recognise(file, error);
+    if (!format ||
+        (format->container->read_facts && !format->container->read_facts(file, &facts, error)))
+        return NULL;
+    g_autoptr(VipsImage) loaded = load_pages(format, file, &facts, whole, error);
+    VipsImage *image = loaded && bhl_check_limits(loaded, error)
+                           ? with_facts(loaded, format, &facts, error)
+                           : NULL;
+    if (image && whole)
+        tiff_tags_read(image, format->container == &container_tiff ? file->fd : -1);
+    return image;
 }
 
 VipsImage *load_picture(const char *path, gboolean whole, GError **error)
 {
     g_auto(Fd) fd = format_check_path(path, error) ? file_open(path, O_RDONLY, error) : -1;
+    g_autoptr(GError) cause = NULL;
 
     if (fd < 0)
         return NULL;
-    g_autofree char *name = pipeline_name_for(fd);
-    const gboolean cube = format_is_cube(path);
-    const Format *format = cube ? NULL : recognise(fd, name, path, error);
-    if (!cube && !format)
-        return NULL;
-    g_autoptr(VipsImage) first = call_loader(cube ? "cubeload" : format->loader, name, NULL, 0);
-    if (!first) {
-        fail_to_decode(path, error);
-        return NULL;
+    Reader file = reader_new(fd, path);
+    g_autoptr(VipsImage) image = load_file(&file, whole, &cause);
+    if (reader_check(&file, &cause) && image) {
+        pipeline_keep_open(image, g_steal_fd(&fd));
+        return g_steal_pointer(&image);
     }
-    const gboolean paged =
-        whole && format && format->holds & HOLDS_PAGES && vips_image_get_n_pages(first) > 1;
-    VipsImage *image =
-        paged ? with_all_pages(first, format->loader, name, path, error) : g_object_ref(first);
-    if (!image)
-        return NULL;
-    if (format && format->quality && sniff_is_lossless(fd))
-        vips_image_set_string(image, LOSSLESS, format->loader);
-    if (whole && format)
-        tiff_tags_read(image, g_str_equal(format->name, "tiff") ? fd : -1);
-    pipeline_keep_open(image, g_steal_fd(&fd));
-    return image;
+    if (cause->domain == FAULT)
+        fail_with(error, cause);
+    else
+        fail(error, FAULT_INPUT, "%s: %s", path, cause->message);
+    return NULL;
 }
 
 gboolean load_was_lossless(VipsImage *image, const char *loader)

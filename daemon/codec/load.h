@@ -4,7 +4,7 @@
 #include "daemon/base/pipeline.h"
 
 /* path is absolute and has no symbolic links. whole asks for all its pages and tags. What cannot be
- * decoded is FAULT_INCOMPLETE. */
+ * decoded is FAULT_INCOMPLETE. The image's header says all that vips-op/common needs to know. */
 VipsImage *load_picture(const char *path, gboolean whole, GError **error);
 /* Whether image was made from a file of that loader's, which could have been lossy but was not. */
 gboolean load_was_lossless(VipsImage *image, const char *loader);

@@ -1,108 +1,83 @@
 #include "daemon/codec/sniff.h"
 
-enum {
-    BLOCK = 4096,
-    SUSPECT_ZEROS = 512
-};
+#include "daemon/codec/formats.h"
+
+gboolean sniff_is_picture(const char *path)
+{
+    /* clang-format off */
+    static const struct {
+        int at;
+        const char *bytes;
+    } signatures[] = {
+        {0, "\xff\xd8\xff"}, {0, "\x89PNG"}, {8, "WEBP"}, {0, "GIF8"}, {0, "8BPS"},
+        {4, "ftyphei"}, {4, "ftypmif1"}, {4, "ftypavi"}, {4, "jP  "}, {0, "\xff\x4f\xff\x51"},
+        {4, "JXL "}, {0, "\xff\x0a"}, {0, "v/1\x01"}, {0, "#?RADIANCE"}, {0, "SDPX"}, {0, "XPDS"},
+        /* RAW files of Canon, Fujifilm, Olympus and Panasonic. The others start as TIFFs. */
+        {4, "ftypcrx "}, {0, "FUJIFILM"}, {0, "IIRO"}, {0, "IIU"},
+    };
+    /* clang-format on */
+    g_auto(Fd) fd = file_open(path, O_RDONLY, NULL);
+    Reader file = reader_new(fd, path);
+    char head[16];
+
+    reader_get(&file, 0, head, sizeof head);
+    for (gsize i = 0; i < G_N_ELEMENTS(signatures); i++)
+        if (!strncmp(head + signatures[i].at, signatures[i].bytes, strlen(signatures[i].bytes)))
+            return TRUE;
+    return container_tiff.recognise(&file) || file.failure;
+}
 
 /* The length of the file without the zeros at its end. */
-static gint64 content_length(Fd fd, gint64 size)
+static gint64 content_length(Reader *file)
 {
+    enum {
+        BLOCK = 4096
+    };
     guint8 block[BLOCK];
 
-    for (gint64 end = size; end > 0; end -= BLOCK) {
+    for (gint64 end = file->size; end > 0 && !file->failure; end -= BLOCK) {
         const gint64 start = MAX(end - BLOCK, 0);
-        for (gssize i = pread(fd, block, end - start, start); i > 0; i--)
+        for (gsize i = reader_get(file, start, block, end - start); i > 0; i--)
             if (block[i - 1])
-                return start + i;
+                return start + (gint64)i;
     }
     return 0;
 }
 
-static gboolean has_bytes(Fd fd, gint64 at, const char *expected)
+static Tail judge_tail(Reader *file)
 {
-    char found[8];
-    const gsize length = strlen(expected);
+    enum {
+        FEWEST_WORTH_A_WAIT = 512
+    };
+    const gint64 content = content_length(file), zeros = file->size - content;
 
-    return pread(fd, found, length, at) == (gssize)length && !memcmp(found, expected, length);
+    if (!content)
+        return TAIL_CUT;
+    /* The loader has the last word on what is not judged here. */
+    const Format *format = zeros < TAIL_LEAST_ZEROS ? NULL : format_of_content(file);
+    if (!format || !format->container->judge_tail)
+        return TAIL_WHOLE;
+    const Tail tail = format->container->judge_tail(file, content);
+    return tail == TAIL_UNSURE && zeros < FEWEST_WORTH_A_WAIT ? TAIL_WHOLE : tail;
 }
 
 gboolean sniff_check_tail(const char *path, gboolean patient, GError **error)
 {
     g_auto(Fd) fd = file_open(path, O_RDONLY, error);
-    Stamp stamp;
 
     if (fd < 0)
         return FALSE;
-    stamp_at(fd, "", &stamp);
-    const gint64 length = content_length(fd, stamp.size);
-    const gboolean jpeg = has_bytes(fd, 0, "\xff\xd8");
-    /* Some cameras pad a JPEG after its end marker. */
-    if (length > 0 &&
-        (stamp.size - length < SUSPECT_ZEROS || (jpeg && has_bytes(fd, length - 2, "\xff\xd9"))))
-        return TRUE;
-    if (jpeg || length == 0)
+    Reader file = reader_new(fd, path);
+    const Tail tail = judge_tail(&file);
+    if (!reader_check(&file, error))
+        return FALSE;
+    if (tail == TAIL_CUT)
         return fail(error, FAULT_INCOMPLETE,
-                    "%s is only partly there; if the copy has stopped, copy it again", path);
-    return patient || fail(error, FAULT_ZERO_TAIL,
-                           "%s ends in zeros, as it would if it were still being copied; it will "
-                           "be taken if it stays as it is",
-                           path);
-}
-
-static guint32 read_number(Fd fd, gint64 at, int bytes, gboolean big_endian)
-{
-    guint8 data[4] = {0};
-    guint32 number = 0;
-
-    if (pread(fd, data, bytes, at) == bytes)
-        for (int i = 0; i < bytes; i++)
-            number = number << 8 | data[big_endian ? i : bytes - 1 - i];
-    return number;
-}
-
-gboolean sniff_is_preview(Fd fd)
-{
-    enum {
-        CLASSIC_TIFF = 42,
-        NEW_SUBFILE_TYPE = 254, /* the lowest tag, so the first if it is there */
-        REDUCED = 1
-    };
-    const gboolean big_endian = has_bytes(fd, 0, "MM");
-    const gint64 entry = (gint64)read_number(fd, 4, 4, big_endian) + 2;
-
-    return read_number(fd, 2, 2, big_endian) == CLASSIC_TIFF &&
-           (has_bytes(fd, 8, "CR\x02") ||
-            (read_number(fd, entry, 2, big_endian) == NEW_SUBFILE_TYPE &&
-             read_number(fd, entry + 8, 4, big_endian) & REDUCED));
-}
-
-static gboolean webp_is_lossless(Fd fd)
-{
-    gint64 at = 12;
-
-    for (int chunk = 0; chunk < 16 && !has_bytes(fd, at, "VP8 "); chunk++) {
-        const gint64 length = read_number(fd, at + 4, 4, FALSE);
-        if (has_bytes(fd, at, "VP8L"))
-            return TRUE;
-        /* A frame of an animation has its own chunks, after a header. */
-        at += has_bytes(fd, at, "ANMF") ? 24 : 8 + length + length % 2;
-    }
-    return FALSE;
-}
-
-/* Lossless HEIF keeps RGB, so its colour box gives the matrix as 0, the identity. */
-static gboolean heif_is_lossless(Fd fd)
-{
-    char head[BLOCK];
-    const gssize length = pread(fd, head, sizeof head, 0);
-    const char *box = length > 14 ? memmem(head, length - 6, "colrnclx", 8) : NULL;
-
-    return box && !box[12] && !box[13];
-}
-
-gboolean sniff_is_lossless(Fd fd)
-{
-    return has_bytes(fd, 8, "WEBP") ? webp_is_lossless(fd)
-                                    : has_bytes(fd, 4, "ftyp") && heif_is_lossless(fd);
+                    "%s is only partly there%s; if the copy has stopped, copy it again", path,
+                    file.size ? ": zeros stand where the rest of the picture should be" : "");
+    return tail == TAIL_WHOLE || patient ||
+           fail(error, FAULT_ZERO_TAIL,
+                "%s ends in zeros, as it would if it were still being copied; it will be taken if "
+                "it stays as it is",
+                path);
 }

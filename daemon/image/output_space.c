@@ -2,158 +2,235 @@
 
 #include "daemon/base/files.h"
 #include "daemon/base/options.h"
-
-static gboolean has_profile(VipsImage *image)
-{
-    return vips_image_get_typeof(image, VIPS_META_ICC_NAME) != 0;
-}
-
-static gboolean label_depth(VipsImage **image, GError **error)
-{
-    const gboolean deep = (*image)->BandFmt == VIPS_FORMAT_USHORT;
-    const VipsInterpretation rgb = deep ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;
-    const VipsInterpretation grey = deep ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
-
-    return (*image)->Type == VIPS_INTERPRETATION_CMYK ||
-           pipeline_step(image, error, "copy", "interpretation", (*image)->Bands < 3 ? grey : rgb,
-                         NULL);
-}
-
-static gboolean set_depth(VipsImage **image, int depth, GError **error)
-{
-    const VipsBandFormat from = depth == 16 ? VIPS_FORMAT_UCHAR : VIPS_FORMAT_USHORT;
-    const VipsBandFormat to = depth == 16 ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR;
-
-    return (*image)->BandFmt != from || (*image)->Coding != VIPS_CODING_NONE ||
-           (pipeline_scale(image, depth == 16 ? 257 : 1 / 257.0, to, error) &&
-            label_depth(image, error));
-}
+#include "daemon/base/remarks.h"
+#include "vips-op/common/colorimetry.h"
+#include "vips-op/common/extra_bands.h"
 
 static gboolean is_lab(const VipsImage *image)
 {
     return image->Type == VIPS_INTERPRETATION_LAB || image->Type == VIPS_INTERPRETATION_LABS;
 }
 
-/* To 16 bits: in its own profile if it has one, and otherwise from linear light to sRGB. */
-static gboolean leave_float(VipsImage **image, GError **error)
+static gboolean is_cmyk(const VipsImage *image)
 {
-    const gboolean tagged = has_profile(*image), alpha = vips_image_hasalpha(*image);
-    const int colours = (*image)->Bands - alpha;
-    g_autoptr(VipsImage) colour = g_object_ref(*image);
-    g_autoptr(VipsImage) opacity = g_object_ref(*image);
-    g_autoptr(VipsImage) joined = NULL;
-
-    if (tagged)
-        return pipeline_scale(image, 65535, VIPS_FORMAT_USHORT, error) && label_depth(image, error);
-    /* Releases of libvips disagree on the range of a float alpha, so it goes by itself. */
-    if (!pipeline_step(&colour, error, "extract_band", "band", 0, "n", colours, NULL))
-        return FALSE;
-    VipsImage *three[] = {colour, colour, colour};
-    if (vips_bandjoin(three, &joined, colours == 1 ? 3 : 1, NULL))
-        return fail_vips(error);
-    if (!pipeline_step(&joined, error, "scRGB2sRGB", "depth", 16, NULL))
-        return FALSE;
-    if (!alpha)
-        return g_set_object(image, joined);
-    if (!pipeline_step(&opacity, error, "extract_band", "band", colours, NULL) ||
-        !pipeline_scale(&opacity, 65535, VIPS_FORMAT_USHORT, error))
-        return FALSE;
-    g_clear_object(image);
-    return !vips_bandjoin2(joined, opacity, image, NULL) || fail_vips(error);
+    return image->Type == VIPS_INTERPRETATION_CMYK;
 }
 
-static gboolean leave_lab(VipsImage **image, GError **error)
+static gboolean is_float(const VipsImage *image)
 {
-    if (!pipeline_step(image, error, "colourspace", "space", VIPS_INTERPRETATION_RGB16, NULL) ||
-        !pipeline_step(image, error, "copy", NULL))
+    return vips_band_format_isfloat(image->BandFmt);
+}
+
+static VipsInterpretation rgb_of_depth(const VipsImage *image)
+{
+    return image->BandFmt == VIPS_FORMAT_USHORT ? VIPS_INTERPRETATION_RGB16
+                                                : VIPS_INTERPRETATION_sRGB;
+}
+
+static gboolean label_depth(VipsImage **colour, GError **error)
+{
+    const VipsInterpretation grey = (*colour)->BandFmt == VIPS_FORMAT_USHORT
+                                        ? VIPS_INTERPRETATION_GREY16
+                                        : VIPS_INTERPRETATION_B_W;
+
+    return is_cmyk(*colour) ||
+           pipeline_step(colour, error, "copy", "interpretation",
+                         (*colour)->Bands == 1 ? grey : rgb_of_depth(*colour), NULL);
+}
+
+static gboolean set_depth(VipsImage **colour, int depth, GError **error)
+{
+    const VipsBandFormat from = depth == 16 ? VIPS_FORMAT_UCHAR : VIPS_FORMAT_USHORT;
+    const VipsBandFormat to = depth == 16 ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR;
+
+    return !depth || (*colour)->BandFmt != from ||
+           (pipeline_scale(colour, depth == 16 ? 257 : 1 / 257.0, to, error) &&
+            label_depth(colour, error));
+}
+
+static gboolean declare(VipsImage **image, GBytes *profile, GError **error)
+{
+    if (!pipeline_step(image, error, "copy", NULL))
         return FALSE;
-    vips_image_remove(*image, VIPS_META_ICC_NAME);
+    bhl_declare_profile(*image, profile);
     return TRUE;
 }
 
-static gboolean convert(VipsImage **image, const char *profile, GError **error)
+static gboolean spread_grey(VipsImage **colour, GError **error)
 {
-    const gboolean deep = (*image)->BandFmt == VIPS_FORMAT_USHORT;
-    const gboolean cmyk = (*image)->Type == VIPS_INTERPRETATION_CMYK;
+    g_autoptr(VipsImage) joined = NULL;
 
-    if ((*image)->Bands < 3 && !has_profile(*image) &&
-        !pipeline_step(image, error, "colourspace", "space",
-                       deep ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB, NULL))
-        return FALSE;
-    if (pipeline_step(image, error, "icc_transform", "output-profile", profile, "embedded", TRUE,
-                      "input-profile", cmyk ? "cmyk" : "srgb", "intent", VIPS_INTENT_RELATIVE,
-                      "black-point-compensation", TRUE, "depth", deep ? 16 : 8, NULL))
-        return TRUE;
-    g_prefix_error(error, "cannot convert to that profile: ");
-    return FALSE;
+    if (vips_bandjoin((VipsImage *[]){*colour, *colour, *colour}, &joined, 3, NULL))
+        return fail_vips(error);
+    g_set_object(colour, joined);
+    return pipeline_step(colour, error, "copy", "interpretation",
+                         is_float(joined) ? VIPS_INTERPRETATION_scRGB : rgb_of_depth(joined), NULL);
 }
 
-/* Float files have an alpha of 0 to 1, but libvips 8.14 reads OpenEXR's as 0 to 255. */
-static gboolean unscale_alpha(VipsImage **image, GError **error)
+/* target is a name that libvips knows, or a file. */
+static gboolean convert(VipsImage **colour, const char *target, GError **error)
 {
-    const double factors[] = {1, 1, 1, 1 / 255.0}, zeros[4] = {0};
-    g_autoptr(VipsImage) scaled = NULL;
-    const char *loader = NULL;
+    const int depth = (*colour)->BandFmt == VIPS_FORMAT_UCHAR ? 8 : 16;
+    /* libvips's own conversions would take a file's Lab, which is D50, for D65. */
+    const gboolean converted =
+        is_lab(*colour)
+            ? pipeline_step(colour, error, "icc_export", "output-profile", target, "intent",
+                            VIPS_INTENT_RELATIVE, "black-point-compensation", TRUE, "depth", depth,
+                            NULL)
+            : pipeline_step(colour, error, "icc_transform", "output-profile", target, "embedded",
+                            TRUE, "input-profile", is_cmyk(*colour) ? "cmyk" : "srgb", "intent",
+                            VIPS_INTENT_RELATIVE, "black-point-compensation", TRUE, "depth", depth,
+                            NULL);
 
-    if (vips_version(1) > 14 || (*image)->Bands != 4 ||
-        !vips_image_get_typeof(*image, VIPS_META_LOADER) ||
-        vips_image_get_string(*image, VIPS_META_LOADER, &loader) ||
-        !g_str_equal(loader, "openexrload"))
-        return TRUE;
-    return vips_linear(*image, &scaled, factors, zeros, 4, NULL) ? fail_vips(error)
-                                                                 : g_set_object(image, scaled);
+    if (!converted)
+        g_prefix_error(error, "cannot convert to that profile: ");
+    return converted;
 }
 
-static gboolean set_space(VipsImage **image, const Format *format, GVariant *options,
-                          GError **error)
+/* Whether format cannot show colour in the space that it is in. */
+static gboolean needs_srgb(VipsImage *colour, gboolean tagged, const Format *format)
 {
-    const char *file = option_file(options, "profile"), *profile = option_text(options, "profile");
-    const gboolean asked = file || profile, recoded = asked || option_int(options, "depth");
-    const gboolean floating = vips_band_format_isfloat((*image)->BandFmt) && !is_lab(*image);
-    g_auto(Fd) fd = file ? file_open(file, O_RDONLY, error) : -1;
-    g_autofree char *name = file ? pipeline_name_for(fd) : NULL;
+    if (is_lab(colour))
+        return TRUE;
+    if (is_cmyk(colour))
+        return !(format->holds & HOLDS_CMYK);
+    return tagged && !(format->holds & (colour->Bands == 1 ? HOLDS_GREY : HOLDS_PROFILE));
+}
 
-    if (file && fd < 0)
+/* target is what the output asks for, or NULL. With recode, the result is 8 or 16 bits. */
+static gboolean set_space(VipsImage **colour, const Format *format, const char *target,
+                          gboolean recode, GError **error)
+{
+    if (is_lab(*colour) && !recode && format->holds & HOLDS_LAB)
+        return TRUE;
+    g_autoptr(GBytes) own = is_lab(*colour) ? NULL : bhl_declared_profile(*colour);
+    const gboolean stays_float =
+        !recode && format->holds & HOLDS_FLOAT && (!own || format->holds & HOLDS_PROFILE);
+
+    /* Without a profile, grey is sRGB's grey. */
+    if (!own && (*colour)->Bands == 1 &&
+        (target || (is_float(*colour) && !stays_float) ||
+         (format->holds & (HOLDS_GREY | HOLDS_PROFILE)) == HOLDS_PROFILE) &&
+        !spread_grey(colour, error))
         return FALSE;
-    if (asked && !(format->holds & HOLDS_PROFILE) && g_strcmp0(profile, "srgb") != 0)
-        return fail(error, FAULT_INPUT, "%s files hold no profile; add format = tiff",
-                    format->name);
-    if (is_lab(*image) && (recoded || !(format->holds & HOLDS_LAB)) && !leave_lab(image, error))
+    if (!declare(colour, own, error))
         return FALSE;
-    if (floating && (recoded || !(format->holds & HOLDS_FLOAT))) {
-        if (!leave_float(image, error))
+    if (is_float(*colour) && !is_lab(*colour) && !stays_float) {
+        if (!(own ? pipeline_scale(colour, 65535 / bhl_float_white(*colour), VIPS_FORMAT_USHORT,
+                                   error) &&
+                        label_depth(colour, error)
+                  : pipeline_step(colour, error, "scRGB2sRGB", "depth", 16, NULL)))
             return FALSE;
-        /* Its tones are likely linear, which 8 bits cannot hold. */
-        if (!asked && has_profile(*image))
-            profile = "srgb";
+        /* The profile's tones are likely linear, which 8 bits cannot hold. */
+        if (own && !target)
+            target = "srgb";
     }
-    if (!asked && (((*image)->Type == VIPS_INTERPRETATION_CMYK && !(format->holds & HOLDS_CMYK)) ||
-                   (has_profile(*image) &&
-                    !(format->holds & ((*image)->Bands < 3 ? HOLDS_GREY : HOLDS_PROFILE)))))
-        profile = "srgb";
-    if ((name || profile) && !convert(image, name ? name : profile, error))
+    if (!target && needs_srgb(*colour, own != NULL, format))
+        target = "srgb";
+    const gboolean is_srgb = !own && !is_lab(*colour) && !is_cmyk(*colour);
+    if (target && !(is_srgb && g_str_equal(target, "srgb")) && !convert(colour, target, error))
         return FALSE;
-    return (*image)->Type != VIPS_INTERPRETATION_CMYK || format->holds & HOLDS_CMYK ||
+    return !is_cmyk(*colour) || format->holds & HOLDS_CMYK ||
            fail(error, FAULT_INPUT, "%s files hold no CMYK; add format = tiff", format->name);
 }
 
-static gboolean flatten(VipsImage **image, GError **error)
+static gboolean fit_colour(VipsImage **colour, const Format *format, GVariant *options,
+                           GError **error)
 {
-    const double most = (*image)->BandFmt == VIPS_FORMAT_USHORT ? 65535 : 255;
-    VipsArrayDouble *white =
-        vips_array_double_newv(1, (*image)->Type == VIPS_INTERPRETATION_CMYK ? 0.0 : most);
-    const gboolean good = pipeline_step(image, error, "flatten", "background", white, NULL);
+    const char *file = option_file(options, "profile"), *named = option_text(options, "profile");
+    const int depth = option_int(options, "depth");
+    g_auto(Fd) fd = file ? file_open(file, O_RDONLY, error) : -1;
+    g_autofree char *target = file ? pipeline_name_for(fd) : g_strdup(named);
 
-    vips_area_unref(VIPS_AREA(white));
-    return good;
+    if (file && fd < 0)
+        return FALSE;
+    if (target && !(format->holds & HOLDS_PROFILE) && !g_str_equal(target, "srgb"))
+        return fail(error, FAULT_INPUT, "%s files hold no profile; add format = tiff",
+                    format->name);
+    return set_space(colour, format, target, target || depth, error) &&
+           set_depth(colour, depth || format->holds & HOLDS_16_BITS ? depth : 8, error);
 }
 
-gboolean colour_fit(VipsImage **image, const Format *format, GVariant *options, GError **error)
+/* paper + opacity * (colour - paper) */
+static int flatten(VipsImage *colour, VipsImage *opacity, VipsImage **out)
 {
-    const int asked = option_int(options, "depth");
-    const int depth = asked ? asked : format->holds & HOLDS_16_BITS ? 0 : 8;
+    const double paper = is_cmyk(colour) ? 0 : bhl_alpha_white(colour);
+    g_autoptr(VipsImage) scope = vips_image_new();
+    VipsImage **t = (VipsImage **)vips_object_local_array(VIPS_OBJECT(scope), 3);
 
-    return unscale_alpha(image, error) && set_space(image, format, options, error) &&
-           (!depth || set_depth(image, depth, error)) &&
-           (!vips_image_hasalpha(*image) || format->holds & HOLDS_ALPHA || flatten(image, error));
+    return vips_linear1(colour, &t[0], 1, -paper, NULL) ||
+           vips_multiply(t[0], opacity, &t[1], NULL) || vips_linear1(t[1], &t[2], 1, paper, NULL) ||
+           bhl_cast_rounded(t[2], out, colour->BandFmt);
+}
+
+/* Gives colour those of the extra bands of straight that format holds. */
+static int add_extras(VipsImage *colour, VipsImage *straight, const Format *format, VipsImage **out)
+{
+    const int colours = bhl_colour_bands(straight), alpha = bhl_alpha_band(straight);
+    const int count = straight->Bands - colours;
+    g_autoptr(VipsImage) extras = NULL;
+
+    if (format->holds & HOLDS_CHANNELS)
+        return bhl_extract_extras(straight, &extras, colours, count) ||
+               bhl_join_extras(colour, extras, out);
+    if (count > (alpha > 0))
+        remark("%s files hold no saved selections or spot colours, so %d extra channel%s left out",
+               format->name, count - (alpha > 0), count - (alpha > 0) > 1 ? "s are" : " is");
+    if (!alpha)
+        return vips_copy(colour, out, NULL);
+    return bhl_extract_extras(straight, &extras, alpha, 1) ||
+           (format->holds & HOLDS_ALPHA ? bhl_join_extras : flatten)(colour, extras, out);
+}
+
+/* Whether format takes the extra bands of image just as they are. */
+static gboolean holds_extras(VipsImage *image, const Format *format)
+{
+    return format->holds & HOLDS_CHANNELS ||
+           (format->holds & HOLDS_ALPHA && !bhl_is_premultiplied(image) &&
+            image->Bands == bhl_colour_bands(image) + 1 && bhl_alpha_band(image));
+}
+
+/* Replaces *image by its fitted colours and its extra bands. *colour is the former alone. */
+static gboolean fit_with_extras(VipsImage **image, VipsImage **colour, const Format *format,
+                                GVariant *options, GError **error)
+{
+    const gboolean premultiplied = bhl_is_premultiplied(*image);
+    g_autoptr(VipsImage) straight = premultiplied ? NULL : g_object_ref(*image);
+    g_autoptr(VipsImage) joined = NULL;
+
+    if ((premultiplied && bhl_associate_alpha(*image, &straight, FALSE)) ||
+        vips_extract_band(straight, colour, 0, "n", bhl_colour_bands(straight), NULL))
+        return fail_vips(error);
+    if (!fit_colour(colour, format, options, error))
+        return FALSE;
+    const gboolean unchanged =
+        !option_file(options, "profile") && !option_text(options, "profile") &&
+        (*colour)->BandFmt == straight->BandFmt && (*colour)->Bands == bhl_colour_bands(straight);
+    if (unchanged && format->holds & HOLDS_PROFILE && holds_extras(*image, format))
+        return TRUE;
+    if (add_extras(*colour, straight, format, &joined))
+        return fail_vips(error);
+    g_clear_object(image);
+    if (premultiplied && format->holds & HOLDS_CHANNELS)
+        return !bhl_associate_alpha(joined, image, TRUE) || fail_vips(error);
+    *image = g_steal_pointer(&joined);
+    return TRUE;
+}
+
+gboolean output_space_fit(VipsImage **image, const Format *format, GVariant *options,
+                          GError **error)
+{
+    g_autoptr(VipsImage) colour = NULL;
+
+    if (!((*image)->Bands > bhl_colour_bands(*image)
+              ? fit_with_extras(image, &colour, format, options, error)
+              : fit_colour(image, format, options, error)))
+        return FALSE;
+    if (is_lab(*image))
+        return pipeline_step(image, error, "copy", NULL);
+    g_autoptr(GBytes) profile = bhl_declared_profile(colour ? colour : *image);
+    g_autoptr(GError) cause = NULL;
+    if (!profile && !(profile = bhl_assumed_profile(*image, &cause)))
+        return fail(error, FAULT_SYSTEM, "%s", cause->message);
+    return declare(image, profile, error);
 }

@@ -1,9 +1,11 @@
 #include "daemon/image/rendition.h"
 
 #include "daemon/base/options.h"
+#include "daemon/base/remarks.h"
 #include "daemon/codec/metadata.h"
 #include "daemon/image/output_space.h"
-#include "vips-op/common/png_profile.h"
+#include "vips-op/common/colorimetry.h"
+#include "vips-op/common/extra_bands.h"
 
 static gboolean must_turn(VipsImage *image, const Format *format, GVariant *options)
 {
@@ -23,17 +25,38 @@ gboolean rendition_streams(VipsImage *image, const Format *format, GVariant *opt
     return !must_turn(image, format, options) && scale_for(image, options) == 1;
 }
 
+/* Colours are weighted by alpha, or those of transparent pixels would bleed into the edges. */
+static int resize_with_extras(VipsImage *page, VipsImage **out, double across, double down)
+{
+    const int colours = bhl_colour_bands(page), count = page->Bands - colours;
+    const int alpha = bhl_is_premultiplied(page) ? 0 : bhl_alpha_band(page);
+    g_autoptr(VipsImage) scope = vips_image_new();
+    VipsImage **t = (VipsImage **)vips_object_local_array(VIPS_OBJECT(scope), 11);
+
+    return vips_extract_band(page, &t[0], 0, "n", colours, NULL) ||
+           bhl_extract_extras(page, &t[1], colours, count) ||
+           (alpha && (vips_extract_band(t[1], &t[2], alpha - colours, NULL) ||
+                      vips_multiply(t[0], t[2], &t[3], NULL))) ||
+           vips_bandjoin2(alpha ? t[3] : t[0], t[1], &t[4], NULL) ||
+           vips_resize(t[4], &t[5], across, "vscale", down, NULL) ||
+           vips_extract_band(t[5], &t[6], 0, "n", colours, NULL) ||
+           vips_extract_band(t[5], &t[7], colours, "n", count, NULL) ||
+           (alpha && (vips_extract_band(t[5], &t[8], alpha, NULL) ||
+                      vips_divide(t[6], t[8], &t[9], NULL))) ||
+           bhl_cast_rounded(alpha ? t[9] : t[6], &t[10], page->BandFmt) ||
+           bhl_join_extras(t[10], t[7], out);
+}
+
 static gboolean resize(VipsImage **page, double scale, GError **error)
 {
-    const VipsBandFormat format = (*page)->BandFmt;
     const double across = MAX(scale, 1.0 / (*page)->Xsize), down = MAX(scale, 1.0 / (*page)->Ysize);
-    /* Otherwise the colour of transparent pixels would bleed into the edges. */
-    const gboolean alpha = vips_image_hasalpha(*page);
+    g_autoptr(VipsImage) resized = NULL;
 
-    return (!alpha || pipeline_step(page, error, "premultiply", NULL)) &&
-           pipeline_step(page, error, "resize", "scale", across, "vscale", down, NULL) &&
-           (!alpha || (pipeline_step(page, error, "unpremultiply", NULL) &&
-                       pipeline_scale(page, 1, format, error)));
+    return ((*page)->Bands > bhl_colour_bands(*page)
+                ? resize_with_extras(*page, &resized, across, down)
+                : vips_resize(*page, &resized, across, "vscale", down, NULL))
+               ? fail_vips(error)
+               : g_set_object(page, resized);
 }
 
 static gboolean shape_pages(VipsImage **image, double scale, gboolean turn, GError **error)
@@ -67,6 +90,16 @@ static gboolean check_fits(VipsImage *image, const Format *format, int depth, GE
                 format->name);
 }
 
+static void remark_on_space(VipsImage *result, GVariant *options)
+{
+    const char *space = NULL;
+
+    if (!option_text(options, "profile") && !option_file(options, "profile") &&
+        vips_image_get_typeof(result, BHL_META_WORKING_SPACE) &&
+        !vips_image_get_string(result, BHL_META_WORKING_SPACE, &space))
+        remark("the source's ICC profile is for input only, so the result is in %s", space);
+}
+
 VipsImage *rendition_shape(VipsImage *result, const Format *format, GVariant *options,
                            GError **error)
 {
@@ -82,8 +115,13 @@ VipsImage *rendition_shape(VipsImage *result, const Format *format, GVariant *op
     if ((!rendition_streams(image, format, options) &&
          !shape_pages(&image, scale_for(image, options), must_turn(image, format, options),
                       error)) ||
-        !colour_fit(&image, format, options, error) || !pipeline_step(&image, error, "copy", NULL))
+        !output_space_fit(&image, format, options, error))
         return NULL;
+    /* An 8-bit Lab TIFF would otherwise be saved as floats. */
+    if (result->Coding == VIPS_CODING_LABQ && image->Type == VIPS_INTERPRETATION_LAB &&
+        !pipeline_step(&image, error, "Lab2LabQ", NULL))
+        return NULL;
+    remark_on_space(result, options);
 
     if (asked)
         vips_image_remove(image, "bits-per-sample");
@@ -91,8 +129,8 @@ VipsImage *rendition_shape(VipsImage *result, const Format *format, GVariant *op
         metadata_remove_all(image);
     else if (option_is(options, "metadata", "no-location"))
         metadata_remove_location(image);
-    if (g_str_equal(format->name, "png"))
-        bhl_fit_profile_to_png(image);
+    if (format->container->prepare)
+        format->container->prepare(image);
     metadata_fit_iptc(image, g_str_equal(format->name, "jpeg"));
     return g_steal_pointer(&image);
 }

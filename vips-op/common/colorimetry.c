@@ -57,6 +57,21 @@ static const struct {
 };
 /* clang-format on */
 
+static gboolean is_near(const double a[2], const double b[2])
+{
+    const double slack = 0.002;
+
+    return ABS(a[0] - b[0]) < slack && ABS(a[1] - b[1]) < slack;
+}
+
+gboolean bhl_primaries_are_srgb(const BhlPrimaries *primaries)
+{
+    const BhlPrimaries *srgb = &bhl_srgb_primaries;
+
+    return is_near(primaries->white, srgb->white) && is_near(primaries->red, srgb->red) &&
+           is_near(primaries->green, srgb->green) && is_near(primaries->blue, srgb->blue);
+}
+
 static cmsToneCurve *build_curve(const BhlToneCurve *curve)
 {
     enum {
@@ -104,6 +119,23 @@ GBytes *bhl_profile_new(const char *name, const BhlPrimaries *primaries, const B
     cmsSaveProfileToMem(profile, data, &size);
     memcpy(data + offsetof(cmsICCHeader, date), fixed_date, sizeof fixed_date);
     return g_bytes_new_take(data, size);
+}
+
+GBytes *bhl_profile_load(const char *name, GError **error)
+{
+    VipsBlob *blob = NULL;
+    size_t size = 0;
+
+    if (vips_profile_load(name, &blob, NULL)) {
+        bhl_vips_failed(error);
+        return NULL;
+    }
+    if (!blob) {
+        bhl_refuse(error, "\"%s\" is not a profile", name);
+        return NULL;
+    }
+    const void *data = vips_blob_get(blob, &size);
+    return g_bytes_new_with_free_func(data, size, (GDestroyNotify)vips_area_unref, blob);
 }
 
 GBytes *bhl_profile_new_adobe_rgb(void)
@@ -224,6 +256,19 @@ GBytes *bhl_declared_profile(VipsImage *image)
     return profile;
 }
 
+GBytes *bhl_assumed_profile(VipsImage *image, GError **error)
+{
+    const int colours = bhl_colour_bands(image);
+    const BhlPrimaries *primaries = colours == 1 ? NULL : &bhl_srgb_primaries;
+
+    if (colours == 4)
+        return bhl_profile_load("cmyk", error);
+    if (bhl_assumes_linear(image))
+        return bhl_profile_new(primaries ? "Linear sRGB" : "Linear grey", primaries,
+                               &bhl_linear_curve);
+    return bhl_profile_new(primaries ? "sRGB" : "sRGB grey", primaries, &bhl_srgb_curve);
+}
+
 void bhl_declare_profile(VipsImage *image, GBytes *profile)
 {
     vips_image_remove(image, BHL_META_IMPLIED_PROFILE);
@@ -231,7 +276,7 @@ void bhl_declare_profile(VipsImage *image, GBytes *profile)
     /* Where EXIF would now give a wrong answer, a profile has to outrank it. */
     g_autoptr(GBytes) stated = profile ? g_bytes_ref(profile)
                                : bhl_colour_bands(image) == 3 && exif_says_adobe_rgb(image)
-                                   ? bhl_profile_new("sRGB", &bhl_srgb_primaries, &bhl_srgb_curve)
+                                   ? bhl_assumed_profile(image, NULL)
                                    : NULL;
     if (stated)
         vips_image_set_blob_copy(image, VIPS_META_ICC_NAME, g_bytes_get_data(stated, NULL),

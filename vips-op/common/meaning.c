@@ -116,6 +116,12 @@ gboolean bhl_is_linear(VipsImage *image)
     return bhl_float_white(image) == 1 && !names_float_format(image);
 }
 
+gboolean bhl_assumes_linear(VipsImage *image)
+{
+    return bhl_is_linear(image) ||
+           (vips_band_format_isfloat(image->BandFmt) && bhl_float_white(image) == 1);
+}
+
 VipsImage *bhl_declare_file(VipsImage *image)
 {
     const double factors[] = {1, 1, 1, 1 / 255.0}, zeros[4] = {0};

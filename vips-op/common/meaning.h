@@ -34,6 +34,8 @@ double bhl_alpha_white(VipsImage *image);
 float bhl_float_white(VipsImage *image);
 /* Whether image holds floats in proportion to light, even if its profile has a tone curve. */
 gboolean bhl_is_linear(VipsImage *image);
+/* The same, where it has no profile. */
+gboolean bhl_assumes_linear(VipsImage *image);
 /* For an image that comes straight from a file: states in its header that any floats have their
  * white at 1 and follow their profile. Returns a copy, or NULL with a libvips error. */
 VipsImage *bhl_declare_file(VipsImage *image);

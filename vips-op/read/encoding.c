@@ -67,20 +67,17 @@ static gboolean has_tables(const BhlEncoding *encoding, BhlProfile *profile)
 static gboolean find_space(BhlEncoding *encoding, VipsImage *image, gboolean use_profile,
                            GError **error)
 {
-    const gboolean linear = bhl_is_linear(image);
-
     encoding->profile = use_profile ? bhl_declared_profile(image) : NULL;
     if (!encoding->profile)
         return encoding->colour_bands == 4
                    ? go_through_profile(encoding, error)
                    : bhl_space_init_rgb(&encoding->space, NULL,
-                                        linear || encoding->white == 1 ? NULL : bhl_srgb_tone,
-                                        NULL);
+                                        bhl_assumes_linear(image) ? NULL : bhl_srgb_tone, NULL);
     g_autoptr(BhlProfile) profile = bhl_profile_open(encoding->profile, error);
     if (!profile || !bhl_check_dynamic_range(profile, error))
         return FALSE;
     return (encoding->colour_bands < 4 && !has_tables(encoding, profile) &&
-            bhl_profile_to_space(profile, linear, &encoding->space)) ||
+            bhl_profile_to_space(profile, bhl_is_linear(image), &encoding->space)) ||
            go_through_profile(encoding, error);
 }
 
@@ -123,6 +120,10 @@ static BhlEncoding *in_working_space(BhlEncoding *encoding, GError **error)
     result->profile = encoding->colour_bands == 4             ? bhl_profile_load("cmyk", error)
                       : encoding->format == VIPS_FORMAT_UCHAR ? bhl_profile_new_adobe_rgb()
                                                               : bhl_profile_new_wide();
+    result->working_space = encoding->colour_bands == 4 ? "libvips's press CMYK"
+                            : encoding->format == VIPS_FORMAT_UCHAR
+                                ? "Adobe RGB"
+                                : "ProPhoto RGB with sRGB's curve";
     if (!result->profile)
         return NULL;
     result->from_lab = new_transform(result, FALSE);

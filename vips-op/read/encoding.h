@@ -17,9 +17,10 @@ typedef struct {
     BhlKind kind;
     VipsBandFormat format;
     int colour_bands, bands;
-    int alpha_band;  /* 0 if there is none */
-    float white;     /* the value of white in a float picture */
-    GBytes *profile; /* NULL unless it is in use */
+    int alpha_band;            /* 0 if there is none */
+    float white;               /* the value of white in a float picture */
+    GBytes *profile;           /* NULL unless it is in use */
+    const char *working_space; /* its name, where it replaces a profile for input only */
 
     BhlSpace space; /* of the triples */
     BhlDepth depth;

@@ -14,23 +14,6 @@ BhlProfile *bhl_profile_open(GBytes *bytes, GError **error)
     return profile;
 }
 
-GBytes *bhl_profile_load(const char *name, GError **error)
-{
-    VipsBlob *blob = NULL;
-    size_t size = 0;
-
-    if (vips_profile_load(name, &blob, NULL)) {
-        bhl_vips_failed(error);
-        return NULL;
-    }
-    if (!blob) {
-        bhl_refuse(error, "\"%s\" is not a profile", name);
-        return NULL;
-    }
-    const void *data = vips_blob_get(blob, &size);
-    return g_bytes_new_with_free_func(data, size, (GDestroyNotify)vips_area_unref, blob);
-}
-
 static double profile_tone(gconstpointer curves, int channel, double value)
 {
     return cmsEvalToneCurveFloat(((const cmsToneCurve *const *)curves)[channel], (float)value);

@@ -5,8 +5,6 @@
 #include "vips-op/common/colorimetry.h"
 
 BhlProfile *bhl_profile_open(GBytes *bytes, GError **error);
-/* From a file, or one of libvips's own by name, such as "p3" or "cmyk". */
-GBytes *bhl_profile_load(const char *name, GError **error);
 
 /* Fails unless the profile is curves and a matrix, or a grey curve, which gets sRGB's primaries.
  * With linear, its curves are ignored. */

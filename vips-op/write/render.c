@@ -188,6 +188,8 @@ static void describe_result(const Render *render, VipsImage *source, VipsImage *
         out->Type = VIPS_INTERPRETATION_GREY16;
     if (to != render->from || (to->profile && !vips_image_get_typeof(out, VIPS_META_ICC_NAME)))
         bhl_declare_profile(out, to->profile);
+    if (to->working_space)
+        vips_image_set_string(out, BHL_META_WORKING_SPACE, to->working_space);
     bhl_metadata_drop_previews(out);
 }
 

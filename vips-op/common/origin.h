@@ -1,1 +1,0 @@
-#include "vips-op/common/meaning.h"
