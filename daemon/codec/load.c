@@ -153,12 +153,8 @@ static VipsImage *load_file(Reader *file, gboolean whole, GError **error)
         (format->container->read_facts && !format->container->read_facts(file, &facts, error)))
         return NULL;
     g_autoptr(VipsImage) loaded = load_pages(format, file, &facts, whole, error);
-    VipsImage *image = loaded && bhl_check_limits(loaded, error)
-                           ? with_facts(loaded, format, &facts, error)
-                           : NULL;
-    if (image && whole)
-        tiff_tags_read(image, format->container == &container_tiff ? file->fd : -1);
-    return image;
+    return loaded && bhl_check_limits(loaded, error) ? with_facts(loaded, format, &facts, error)
+                                                     : NULL;
 }
 
 VipsImage *load_picture(const char *path, gboolean whole, GError **error)

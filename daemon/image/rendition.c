@@ -127,10 +127,7 @@ VipsImage *rendition_shape(VipsImage *result, const Format *format, GVariant *op
         vips_image_remove(image, "bits-per-sample");
     if (option_is(options, "metadata", "none"))
         metadata_remove_all(image);
-    else if (option_is(options, "metadata", "no-location"))
-        metadata_remove_location(image);
     if (format->container->prepare)
         format->container->prepare(image);
-    metadata_fit_iptc(image, g_str_equal(format->name, "jpeg"));
     return g_steal_pointer(&image);
 }
