@@ -2,21 +2,24 @@
 
 #include "daemon/base/text.h"
 #include "daemon/codec/formats.h"
+#include "daemon/image/method.h"
 #include "vips-op/bhl.h"
 #include "vips-op/common/libvips.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-static const char *format_names[16];
+static const char *format_names[16], *method_names[8];
 static const char *const *const yes_or_no = LIST("yes", "no");
-static const char *const *const operations = LIST("bhl_transfer", "bhl_apply", "edm_transfer");
+static const char *const *const stops = LIST("stop", "stops", "ev");
 
 static const Key own_keys[] = {
     {"version", "Version of the sidecar format", KEY_OF_PLAN, KEY_WHOLE, 1, 1},
     {"source", "Picture to recolour", KEY_OF_PLAN, KEY_FILE, .flags = KEY_IS_SOURCE},
     {"skip", "Leave the picture out", KEY_OF_PLAN, KEY_SWITCH, .choices = yes_or_no, .unset = "no"},
     {"ignore", "Names to leave out", KEY_OF_PLAN, KEY_PATTERNS, .unset = "none"},
-    {"method", "How to transfer colour", KEY_OF_JOB, KEY_CHOICE, .choices = LIST("bhl", "edm")},
+    {"example", "Picture with the wanted colours", KEY_OF_OPERATION, KEY_FILE, .unset = "none",
+     .flags = KEY_SUFFICES | KEY_OPERAND | KEY_BEARS_ON_INTENT | KEY_SHAPES_LOOK},
+    {"method", "How to transfer colour", KEY_OF_JOB, KEY_CHOICE, .choices = method_names},
     {"fit", "How often to fit a series", KEY_OF_SHOOT, KEY_CHOICE,
      .choices = LIST("auto", "once", "each")},
     {"fit-on", "Frame to fit a series' look on", KEY_OF_SHOOT, KEY_FILE, .unset = "none",
@@ -39,17 +42,17 @@ static const Key own_keys[] = {
      .choices = LIST("all", "no-location", "none")},
 };
 
+/* What the operations say of an argument, and what follows from it for a key. */
 static const struct {
-    KeyFlags flags;
-    const char *const *names;
-} argument_flags[] = {
-    {KEY_MASK, LIST("mask", "source-mask", "example-mask")},
-    {KEY_LOOK, LIST("look")},
-    {KEY_TRIM, LIST("exposure", "warmth", "tint")},
-    {KEY_SUFFICES, LIST("example", "look", "match-to", "exposure", "warmth", "tint")},
-    {KEY_OPERAND, LIST("example", "look")},
-    {KEY_BEARS_ON_INTENT, LIST("example", "example2", "example3", "example4", "weight", "weight2",
-                               "weight3", "weight4", "example-mask", "source-mask")},
+    VipsBhlArgumentFlags argument;
+    KeyFlags key;
+} flag_pairs[] = {
+    {VIPS_BHL_ARGUMENT_MASK, KEY_MASK},
+    {VIPS_BHL_ARGUMENT_LOOK, KEY_LOOK | KEY_SUFFICES | KEY_OPERAND},
+    {VIPS_BHL_ARGUMENT_TRIM, KEY_TRIM | KEY_SUFFICES},
+    {VIPS_BHL_ARGUMENT_PICTURE | VIPS_BHL_ARGUMENT_BY_FRAME, KEY_SUFFICES}, /* a hero to match */
+    {VIPS_BHL_ARGUMENT_BEARS_ON_INTENT, KEY_BEARS_ON_INTENT},
+    {VIPS_BHL_ARGUMENT_SHAPES_LOOK, KEY_SHAPES_LOOK},
 };
 
 static const Key *find_in(const Key *keys, const char *name)
@@ -70,6 +73,7 @@ static const char *const *enum_choices(const GEnumClass *class)
 
 static Key key_from_spec(GParamSpec *spec)
 {
+    const VipsBhlArgumentFlags flags = vips_bhl_argument_flags(spec->name);
     Key key = {spec->name, g_param_spec_get_blurb(spec), KEY_OF_OPERATION, KEY_CHOICE};
 
     if (G_IS_PARAM_SPEC_DOUBLE(spec)) {
@@ -86,15 +90,14 @@ static Key key_from_spec(GParamSpec *spec)
         key.type = KEY_SWITCH;
         key.choices = yes_or_no;
     } else {
-        /* An operation may open what a string names, so that is confined like any file. */
-        key.type = G_IS_PARAM_SPEC_STRING(spec) ? KEY_PROFILE : KEY_FILE;
+        key.type = flags & VIPS_BHL_ARGUMENT_PROFILE ? KEY_PROFILE : KEY_FILE;
         key.unset = "none";
     }
-    for (gsize i = 0; i < G_N_ELEMENTS(argument_flags); i++)
-        if (g_strv_contains(argument_flags[i].names, key.name))
-            key.flags |= argument_flags[i].flags;
-    if (key_is_argument_of(key.name, "bhl_fit") && !key_is_argument_of(key.name, "bhl_apply"))
-        key.flags |= KEY_SHAPES_LOOK;
+    for (gsize i = 0; i < G_N_ELEMENTS(flag_pairs); i++)
+        if ((flags & flag_pairs[i].argument) == flag_pairs[i].argument)
+            key.flags |= flag_pairs[i].key;
+    if (key.flags & KEY_TRIM)
+        key.units = stops;
     return key;
 }
 
@@ -103,9 +106,8 @@ static void *add_argument(G_GNUC_UNUSED VipsObjectClass *class, GParamSpec *spec
 {
     GArray *keys = data;
 
-    /* We set these ourselves. */
     if (argument->flags & VIPS_ARGUMENT_INPUT &&
-        !g_strv_contains(LIST("in", "stream"), spec->name) &&
+        !(vips_bhl_argument_flags(spec->name) & VIPS_BHL_ARGUMENT_NO_SETTING) &&
         g_type_is_a(spec->owner_type, VIPS_TYPE_OPERATION) &&
         !find_in((Key *)keys->data, spec->name)) {
         const Key key = key_from_spec(spec);
@@ -114,25 +116,24 @@ static void *add_argument(G_GNUC_UNUSED VipsObjectClass *class, GParamSpec *spec
     return NULL;
 }
 
-static gpointer operation_class(const char *nickname)
-{
-    return (gpointer)vips_class_find("VipsOperation", nickname);
-}
-
 const Key *keys_all(void)
 {
     static GArray *keys;
 
     if (!keys) {
-        const char **name = format_names;
+        const char **name = format_names, **method_name = method_names;
         for (const Format *format = formats; format->name; format++)
             if (format->saver)
                 *name++ = format->name;
         keys = g_array_new(TRUE, TRUE, sizeof(Key));
         g_array_append_vals(keys, own_keys, G_N_ELEMENTS(own_keys));
-        for (const char *const *nickname = operations; *nickname; nickname++)
-            if (operation_class(*nickname))
-                vips_argument_class_map(operation_class(*nickname), add_argument, keys, NULL);
+        for (const Method *method = methods; method->operation; method++) {
+            gpointer class = (gpointer)vips_class_find("VipsOperation", method->operation);
+            if (class)
+                vips_argument_class_map(class, add_argument, keys, NULL);
+            if (method->name)
+                *method_name++ = method->name;
+        }
     }
     return (Key *)keys->data;
 }
@@ -158,8 +159,7 @@ const Key *key_find(const char *name, GError **error)
 
 gboolean key_is_argument_of(const char *name, const char *operation)
 {
-    return operation_class(operation) &&
-           g_object_class_find_property(operation_class(operation), name);
+    return operation_takes(operation, name);
 }
 
 gboolean key_has(const char *name, KeyFlags flag)

@@ -28,7 +28,7 @@ typedef enum {
 typedef enum {
     KEY_IS_SOURCE = 1 << 0,
     KEY_IS_FIT_FRAME = 1 << 1, /* its file need not exist once the shoot's look is stored */
-    KEY_MASK = 1 << 2,         /* a picture that it names is not a job */
+    KEY_MASK = 1 << 2,         /* it may be a rectangle; a picture that it names is not a job */
     KEY_LOOK = 1 << 3,         /* it may name a .cube file */
     KEY_TRIM = 1 << 4,
     KEY_SUFFICES = 1 << 5,   /* it makes a job without any other key */
@@ -63,4 +63,5 @@ gboolean key_intent_is_by_frame(const char *intent);
 
 /* The canonical form of a value as typed, so that 0,8 and 80% are one setting. */
 char *key_parse(const Key *key, const char *typed, GError **error);
+gboolean key_holds_rectangle(const Key *key, const char *value);
 gboolean key_names_file(const Key *key, const char *value);

@@ -1,6 +1,18 @@
 #include "daemon/sidecar/merge.h"
 
 #include "daemon/base/text.h"
+#include "daemon/image/method.h"
+
+/* A sidecar that sets a key, to that value or with NULL to any, clears these inherited ones. */
+static const struct {
+    const char *key, *value, *cleared[4];
+} clearings[] = {
+    {"example", NULL, {"look", "fit-on"}},
+    {"look", NULL, {"example", "fit-on"}},
+    {"fit-on", NULL, {"fit"}},
+    /* Version 1 sidecars rely on this. */
+    {"method", "edm", {"keep-lightness", "keep-skin", "keep-white"}},
+};
 
 static int compare_names(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused)
 {
@@ -14,9 +26,7 @@ static GTree *choices_new(void)
 
 gboolean choice_is(GTree *choices, const char *name, const char *value)
 {
-    const Choice *choice = g_tree_lookup(choices, name);
-
-    return choice && g_str_equal(choice->setting->value, value);
+    return !g_strcmp0(choice_value(choices, name), value);
 }
 
 static void choose(GTree *choices, const Sidecar *sidecar, const Setting *setting)
@@ -28,26 +38,35 @@ static void choose(GTree *choices, const Sidecar *sidecar, const Setting *settin
                       g_memdup2(&(Choice){sidecar, setting}, sizeof(Choice)));
 }
 
-static gboolean sets(const Sidecar *sidecar, const char *name)
+static gboolean sets(const Sidecar *sidecar, const char *name, const char *value)
 {
     const Setting *setting = sidecar_find(sidecar, NULL, name);
 
-    return setting && g_strcmp0(setting->value, setting->key->unset) != 0;
+    return setting && (value ? g_str_equal(setting->value, value)
+                             : g_strcmp0(setting->value, setting->key->unset) != 0);
 }
 
-/* The name of the setting that leaves key nothing to do, or NULL. */
+const char *choice_value(GTree *choices, const char *name)
+{
+    const Choice *choice = g_tree_lookup(choices, name);
+
+    return choice ? choice->setting->value : NULL;
+}
+
+/* The name of the setting that leaves key nothing to do, or NULL. Where there is no example, a
+ * nearer sidecar may yet give one. */
 static const char *overruled_by(GTree *job, const Key *key)
 {
-    const gboolean has_look = g_tree_lookup(job, "look") != NULL;
-    const gboolean by_edm = choice_is(job, "method", "edm");
+    const gboolean has_look = choice_value(job, "look") != NULL;
+    const Method *method = method_find(choice_value(job, "method"), has_look, TRUE);
 
     switch (key->scope) {
     case KEY_OF_OPERATION:
-        if (has_look)
-            return key_is_argument_of(key->name, "bhl_apply") ? NULL : "look";
-        if (key_is_argument_of(key->name, by_edm ? "edm_transfer" : "bhl_transfer"))
+        if (method_takes(method, key->name))
             return NULL;
-        return by_edm && key_is_argument_of(key->name, "bhl_transfer") ? "method" : "example";
+        if (has_look)
+            return "look";
+        return method_takes(method_find(NULL, FALSE, TRUE), key->name) ? "method" : "example";
     case KEY_OF_JOB:
         return has_look ? "look" : NULL;
     case KEY_OF_SHOOT:
@@ -55,7 +74,7 @@ static const char *overruled_by(GTree *job, const Key *key)
             return "look";
         if (choice_is(job, key->name, "each"))
             return NULL;
-        return by_edm ? "method" : choice_is(job, "fit", "each") ? "fit" : NULL;
+        return !method->shared ? "method" : choice_is(job, "fit", "each") ? "fit" : NULL;
     default:
         return NULL;
     }
@@ -83,13 +102,10 @@ static gboolean lay_job_settings(GTree *job, const Sidecar *sidecar, GError **er
 {
     if (sidecar->problem)
         return fail_with(error, sidecar->problem);
-    if (sets(sidecar, "example") || sets(sidecar, "look")) {
-        g_tree_remove(job, "example");
-        g_tree_remove(job, "look");
-        g_tree_remove(job, "fit-on");
-    }
-    if (sets(sidecar, "fit-on"))
-        g_tree_remove(job, "fit");
+    for (gsize i = 0; i < G_N_ELEMENTS(clearings); i++)
+        if (sets(sidecar, clearings[i].key, clearings[i].value))
+            for (const char *const *name = clearings[i].cleared; *name; name++)
+                g_tree_remove(job, *name);
     for (guint i = 0; i < sidecar->settings->len; i++) {
         const Setting *setting = &g_array_index(sidecar->settings, Setting, i);
         if (setting->key && setting->key->scope != KEY_OF_OUTPUT)

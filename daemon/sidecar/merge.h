@@ -24,4 +24,6 @@ gboolean merge(const GPtrArray *chain, Merged *merged, GError **error);
 void merged_clear(Merged *merged);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Merged, merged_clear)
 
+/* NULL where the key is not set. */
+const char *choice_value(GTree *choices, const char *name);
 gboolean choice_is(GTree *choices, const char *name, const char *value);

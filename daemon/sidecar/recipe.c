@@ -2,6 +2,7 @@
 
 #include "daemon/base/options.h"
 #include "daemon/base/text.h"
+#include "daemon/image/method.h"
 #include "daemon/sidecar/merge.h"
 
 typedef struct {
@@ -111,14 +112,15 @@ static gboolean is_set_for_one_frame(GTree *job, const char *name)
 
 static gboolean is_shared(GTree *job)
 {
-    const Choice *intent = g_tree_lookup(job, "intent");
+    const Method *method =
+        method_find(choice_value(job, "method"), choice_value(job, "look") != NULL,
+                    choice_value(job, "example") != NULL);
 
-    if (!g_tree_lookup(job, "example") || choice_is(job, "method", "edm") ||
-        choice_is(job, "fit", "each"))
+    if (!method->shared || choice_is(job, "fit", "each"))
         return FALSE;
     return g_tree_lookup(job, "fit-on") || choice_is(job, "fit", "once") ||
            !(is_set_for_one_frame(job, "example") || is_set_for_one_frame(job, "source-mask") ||
-             (intent && key_intent_is_by_frame(intent->setting->value)));
+             key_intent_is_by_frame(choice_value(job, "intent")));
 }
 
 static gboolean chooses_colours(GTree *job)

@@ -54,9 +54,12 @@ static char *bare_value(const Key *key, const char *typed)
     if (!value)
         value = extract(&after_file, "^(.*?\\.[a-z][a-z0-9]{2,3}|none|same|srgb|p3|cmyk)\\s++[#;]",
                         text);
-    if (!value && key->type != KEY_FILE && key->type != KEY_PROFILE)
-        value = extract(&after_word, "^(.*?\\S)\\s++[#;]", text);
-    return value ? value : g_steal_pointer(&text);
+    if (value)
+        return value;
+    g_autofree char *word = extract(&after_word, "^(.*?\\S)\\s++[#;]", text);
+    const gboolean is_path = key->type == KEY_FILE || key->type == KEY_PROFILE;
+    return word && (!is_path || key_holds_rectangle(key, word)) ? g_steal_pointer(&word)
+                                                                : g_steal_pointer(&text);
 }
 
 static gboolean check_place(const Reader *reader, const Key *key, const char *value, GError **error)
@@ -243,6 +246,31 @@ gboolean sidecar_covers_folder(const char *path)
     g_autofree char *subject = sidecar_subject(path);
 
     return subject && !g_ascii_strcasecmp(subject, "folder");
+}
+
+static gboolean reads_as(const char *line, const Setting *setting)
+{
+    g_autoptr(Sidecar) sidecar = sidecar_parse("folder.bhl", line, strlen(line));
+    const Setting *read = sidecar->problem ? NULL : &g_array_index(sidecar->settings, Setting, 0);
+
+    return read && (setting->key ? g_str_equal(read->value, setting->value)
+                                 : g_str_equal(read->output, setting->output));
+}
+
+char *setting_line(const Setting *setting)
+{
+    static const char *const quotes[] = {"", "\""};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(quotes); i++) {
+        const char *quote = quotes[i];
+        g_autofree char *line =
+            setting->key
+                ? g_strconcat(setting->key->name, " = ", quote, setting->value, quote, NULL)
+                : g_strconcat("[output ", quote, setting->output, quote, "]", NULL);
+        if (reads_as(line, setting))
+            return g_steal_pointer(&line);
+    }
+    return NULL;
 }
 
 const Setting *sidecar_find(const Sidecar *sidecar, const char *output, const char *key)

@@ -33,4 +33,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sidecar, sidecar_unref)
 /* The name without .bhl or .bhl.txt, or NULL if it is not a sidecar's. */
 char *sidecar_subject(const char *path);
 gboolean sidecar_covers_folder(const char *path);
+/* A line that is read as that setting, or NULL in the rare case that quotes cannot make one. */
+char *setting_line(const Setting *setting);
 const Setting *sidecar_find(const Sidecar *sidecar, const char *output, const char *key);

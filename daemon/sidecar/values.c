@@ -1,8 +1,10 @@
 /* From a value as someone typed it to its canonical form. */
 #include "daemon/sidecar/keys.h"
 
+#include "daemon/base/pipeline.h"
 #include "daemon/base/text.h"
 #include "daemon/codec/formats.h"
+#include "vips-op/bhl.h"
 
 #include <math.h>
 
@@ -40,9 +42,13 @@ static double unit_scale(const Key *key, const char *unit)
 
 static char *parse_number(const Key *key, const char *typed, GError **error)
 {
-    const gsize length = strspn(typed, "+-0123456789.,");
-    g_autofree char *digits = g_strdelimit(g_strndup(typed, length), ",", '.');
-    const char *unit = typed + length, *point = strchr(digits, '.');
+    /* Word processors turn a minus sign into one of these. */
+    const gboolean dashed = g_str_has_prefix(typed, "−") || g_str_has_prefix(typed, "–");
+    g_autofree char *text =
+        dashed ? g_strconcat("-", g_utf8_next_char(typed), NULL) : g_strdup(typed);
+    const gsize length = strspn(text, "+-0123456789.,");
+    g_autofree char *digits = g_strdelimit(g_strndup(text, length), ",", '.');
+    const char *unit = text + length, *point = strchr(digits, '.');
     char *end = NULL, canonical[G_ASCII_DTOSTR_BUF_SIZE];
 
     while (g_unichar_isspace(g_utf8_get_char(unit)))
@@ -53,9 +59,9 @@ static char *parse_number(const Key *key, const char *typed, GError **error)
     else if (point && strlen(point) == 4 && value >= 1 && value * 1000 <= key->maximum)
         fail(error, FAULT_INPUT, "%s = %s can be read in two ways; write %g or %g", key->name,
              typed, value * 1000, value);
-    else if (key->maximum == 1 && key->type == KEY_NUMBER && value > 2 && value <= 100)
-        fail(error, FAULT_INPUT, "%s must be from %g to 1, not %s; for a percentage write %g%%",
-             key->name, key->minimum, typed, value);
+    else if (key->maximum == 1 && !isnan(unit_scale(key, "%")) && value > 2 && value <= 100)
+        fail(error, FAULT_INPUT, "%s must be from 0 to 1, not %s; for a percentage write %g%%",
+             key->name, typed, value);
     else if (value < key->minimum || value > key->maximum)
         fail(error, FAULT_INPUT, "%s must be from %.10g to %.10g, not %s", key->name, key->minimum,
              key->maximum, typed);
@@ -111,6 +117,18 @@ static char *parse_template(const Key *key, const char *typed, GError **error)
     return NULL;
 }
 
+gboolean key_holds_rectangle(const Key *key, const char *value)
+{
+    return key->flags & KEY_MASK && vips_bhl_is_rectangle(value);
+}
+
+static char *parse_rectangle(const char *typed, GError **error)
+{
+    g_autoptr(VipsImage) rectangle = vips_bhl_rectangle(typed);
+
+    return rectangle || fail_vips(error) ? g_strdup(typed) : NULL;
+}
+
 char *key_parse(const Key *key, const char *typed, GError **error)
 {
     g_autofree char *word = g_strdelimit(g_ascii_strdown(typed, -1), "_ ", '-');
@@ -121,6 +139,8 @@ char *key_parse(const Key *key, const char *typed, GError **error)
     else if (!g_strcmp0(word, key->unset) ||
              (key->type == KEY_PROFILE && g_strv_contains(built_in_profiles, word)))
         return g_steal_pointer(&word);
+    else if (key_holds_rectangle(key, typed))
+        return parse_rectangle(typed, error);
     else if (key->type == KEY_PROFILE && !*path_extension(typed))
         fail(error, FAULT_INPUT,
              "%s cannot be \"%s\"; choose srgb, p3 or cmyk, or name an .icc file", key->name,
@@ -145,7 +165,7 @@ char *key_parse(const Key *key, const char *typed, GError **error)
 
 gboolean key_names_file(const Key *key, const char *value)
 {
-    return g_strcmp0(value, key->unset) != 0 &&
+    return g_strcmp0(value, key->unset) != 0 && !key_holds_rectangle(key, value) &&
            (key->type == KEY_FILE ||
             (key->type == KEY_PROFILE && !g_strv_contains(built_in_profiles, value)));
 }

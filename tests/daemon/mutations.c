@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 
 static const char seed[] = "example = ../a b.jpg\nstrength = 0,8 # c\nfit-on = \"7.jpg\"\r\n"
-                           "ignore = Trash/; .CR3\nskip\n"
+                           "ignore = Trash/; .CR3\nskip\nmask = 5%, 5%, 20,30 # c\ntint = −0,5 EV\n"
                            "weight = 1.5\n[output web]\nsize = 2048px\nprofile = srgb\n"
                            "\flook = x.cube\n[Output WEB]\nquality: 85%\n"
                            "name = {Name}_web\n";

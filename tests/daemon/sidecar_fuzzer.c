@@ -12,6 +12,10 @@ static char *find(G_GNUC_UNUSED gpointer unused, const char *path, G_GNUC_UNUSED
 
 static void check_setting(const Setting *setting)
 {
+    g_autofree char *line = setting_line(setting);
+    const char *text = setting->key ? setting->value : setting->output;
+
+    g_assert_true(line || strpbrk(text, "#;"));
     if (setting->output)
         g_assert_true(*setting->output && *setting->output != '.' && !strchr(setting->output, '/'));
     if (!setting->key)

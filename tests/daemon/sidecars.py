@@ -51,6 +51,8 @@ class Sidecars(StudioTest):
             ),
             (EXAMPLE + "szie = 100", 'did you mean "size"'),
             (EXAMPLE + "contrast = 1", 'unknown key "contrast"; man bhl-sidecar'),
+            (EXAMPLE + "mask = 10, 20, 30", "line 2: .*not a rectangle"),
+            (EXAMPLE + "tint = 15", "line 2: tint must be from -1 to 1"),
             (EXAMPLE + "strength", "line 2: expected key = value"),
             (EXAMPLE + "ignore = Trash", "line 2: .*move it to a folder.bhl"),
             (EXAMPLE + "name = {nmae}_web", "line 2: .*only {name}"),
@@ -67,8 +69,8 @@ class Sidecars(StudioTest):
             (EXAMPLE + "[web]", r"line 2: .*\[output web\]"),
             (EXAMPLE + "[output a]\nstrength = 1", "line 3: .*move it above"),
             (
-                EXAMPLE + "method = edm\nkeep-skin = 1",
-                "line 3: keep-skin has no effect",
+                EXAMPLE + "method = edm\niterations = 9",
+                "line 3: iterations has no effect",
             ),
             (EXAMPLE + "look = x.cube", "line 1: example has no effect"),
             (EXAMPLE + "stronger please", "line 2: expected key = value"),
@@ -111,6 +113,21 @@ class Sidecars(StudioTest):
         )
         self.assertIn("pictures covered: 1", self.bhl("check", "in/folder.bhl"))
 
+    def test_trims_and_rectangles(self):
+        self.assertEqual(
+            self.check(
+                "Exposure = +0,50 EV\nwarmth = \u22120.3 stops\nmask = 0,0,50%,9 # card"
+            ),
+            "source = in/a/1.jpg\nexposure = 0.5\nmask = 0,0,50%,9\nwarmth = -0.3\n"
+            "# writes out/a/1.jpg\n",
+        )
+        self.run_all()
+
+    def test_edm_inherits_no_keep_controls(self):
+        self.put("in/a/folder.bhl", EXAMPLE + "keep-skin = 1")
+        self.assertNotIn("keep-skin", self.check("method = edm"))
+        self.assertIn("keep-skin = 0.5", self.check("method = edm\nkeep-skin = 0.5"))
+
     def test_which_files_are_jobs(self):
         self.shoot("source-mask = face.png", frames=("1.jpg", "2.jpg", "deep/er/3.jpg"))
         for name in ("face.png", "2.mask.png"):
@@ -126,7 +143,9 @@ class Sidecars(StudioTest):
 
     def test_every_option_of_the_operation_is_a_key(self):
         usage = vips("bhl_transfer").partition("optional arguments:")[2].splitlines()
-        inputs = [line.split() for line in usage if ", input " in line]
+        inputs = [
+            line.split() for line in usage if ", input " in line and "rect " not in line
+        ]
         values = {
             "VipsImage": "1.jpg",
             "gdouble": "0.25",
