@@ -11,7 +11,7 @@ static const Command commands[] = {
     {"run", "DIR | FILE...", "Do what is pending, and exit", 1, G_MAXINT, command_run},
     {"transfer", "SOURCE EXAMPLE OUT", "Recolour one picture", 3, 3, command_transfer},
     {"pending", "DIR", "List the work to do", 1, 1, command_pending},
-    {"status", "DIR", "Say what is done, waiting and failed", 1, 1, command_status},
+    {"status", "DIR | SHOOT", "Say what is done, waiting and failed", 1, 1, command_status},
     {"check", "SIDECAR", "Print the job that a sidecar asks for, or what is wrong", 1, 1,
      command_check},
     {0},

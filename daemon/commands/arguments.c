@@ -32,6 +32,8 @@ static const GOptionEntry working[] = {
      "MB"},
     {"keep-days", 0, 0, G_OPTION_ARG_INT, &policy.keep_days, "Keep replaced outputs this long (30)",
      "DAYS"},
+    {"on-done", 0, 0, G_OPTION_ARG_FILENAME, &policy.on_done,
+     "Run this program, with a shoot's folder in out/, when that is complete", "COMMAND"},
     {0},
 };
 

@@ -1,9 +1,10 @@
 daemon_sources += files(
   'arguments.c',
-  'ask.c',
   'check.c',
   'init.c',
+  'pending.c',
   'run.c',
+  'status.c',
   'transfer.c',
   'watch.c',
 )

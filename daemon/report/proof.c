@@ -1,132 +1,13 @@
 #include "daemon/report/proof.h"
 
 #include "daemon/base/text.h"
+#include "daemon/report/proof_frame.h"
 #include "daemon/report/proof_pictures.h"
+#include "daemon/report/proof_resources.h"
 #include "daemon/report/report_file.h"
 #include "daemon/report/summary.h"
 
 #define SIGNATURE "<!doctype html><!-- bhl proof sheet -->\n"
-#define LOW_CONFIDENCE 0.5
-
-/* The grey is neutral, so that it lends the pictures no cast. */
-static const char head[] =
-    "<html lang=en><meta charset=utf-8>\n"
-    "<meta http-equiv=Content-Security-Policy content=\"script-src 'none'\">\n"
-    "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
-    "<style>\n"
-    "body { margin: 1.5rem; background: #303030; color: #eee; font: 15px/1.4 system-ui }\n"
-    "h1 { margin: 0; font-size: 1.5rem } h2 { margin: 0; font-size: 1rem }\n"
-    "h1, h2, p { overflow-wrap: anywhere } a { color: inherit } p { margin: .3rem 0 }\n"
-    "main { display: grid; gap: 1rem; margin-top: 1rem;\n"
-    "  grid-template-columns: repeat(auto-fill, minmax(min(38rem, 100%), 1fr)) }\n"
-    "article { padding: .7rem; background: #404040; border-top: 4px solid #404040;\n"
-    "  content-visibility: auto; contain-intrinsic-size: auto 20rem }\n"
-    "article div { display: grid; grid-template-columns: 3fr 3fr 1fr; gap: .4rem; margin: .4rem 0 "
-    "}\n"
-    "figure { margin: 0; text-align: center } figcaption, small { color: #ccc; font-size: .8rem }\n"
-    "img { display: block; width: 100%; aspect-ratio: 1; object-fit: contain }\n"
-    ".failed { border-color: #f66 } .waiting, .doubtful { border-color: #fc4 }\n"
-    "#attention:checked ~ main :is(.done, .queued) { display: none }\n"
-    "</style>\n";
-
-/* The arguments are escaped. */
-G_GNUC_PRINTF(2, 3) static void add(GString *page, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
-    va_end(arguments);
-    g_string_append(page, markup);
-}
-
-static void add_picture(GString *page, const char *name, const char *caption, gint64 edition)
-{
-    g_autofree char *address = g_uri_escape_string(name, NULL, FALSE);
-
-    add(page,
-        "<figure><img loading=lazy alt=\"%s\" src=\"" PROOF_PICTURES "/%s?%" G_GINT64_FORMAT
-        "\"><figcaption>%s</figcaption></figure>",
-        caption, address, edition, caption);
-}
-
-static void add_links(GString *page, const Job *job, const Studio *studio)
-{
-    g_autoptr(GString) up = g_string_new(NULL);
-
-    for (const char *slash = job->id; (slash = strchr(slash, '/')); slash++)
-        g_string_append(up, "../");
-    g_autofree char *folder = g_path_get_dirname(job->id);
-    for (guint i = 0; job->source.path && i < job->recipe->renditions->len; i++) {
-        const Rendition *rendition = &g_array_index(job->recipe->renditions, Rendition, i);
-        g_autofree char *output = job_output(job, studio, rendition);
-        /* The folder may be copied elsewhere, so a link leaves it only where it must. */
-        const char *inside = path_below(output, folder);
-        g_autofree char *address = g_uri_escape_string(inside ? inside : output, "/", FALSE);
-        add(page, " &middot; <a href=\"%s%s\">%s</a>", inside ? "" : up->str, address,
-            rendition->name ? rendition->name : "open");
-    }
-}
-
-static void add_result(GString *page, const Job *job, const Studio *studio, gboolean doubtful)
-{
-    const Record *record = job->record;
-    g_autofree char *before = proof_frame_name(job->id, "before");
-    g_autofree char *after = proof_frame_name(job->id, "after");
-    g_autofree char *intent = text_printable(record->intent ? record->intent : "");
-
-    g_string_append(page, "<div>");
-    add_picture(page, before, "before", record->finished);
-    add_picture(page, after, "after", record->finished);
-    if (record->example)
-        add_picture(page, record->example, "example", 0);
-    add(page, "</div><p>%s", intent);
-    if (doubtful)
-        add(page, " with <strong>low confidence</strong> (%.2f): check this frame",
-            record->confidence);
-    add_links(page, job, studio);
-    add(page,
-        "</p><small>%.0f &times; %.0f; analyse %.0f, fit %.0f, render %.0f, sync %.0f, total %.0f "
-        "ms</small>",
-        record->width, record->height, record->ms.analyse, record->ms.fit, record->ms.render,
-        record->ms.sync, record->ms.total);
-}
-
-typedef enum {
-    CARD_DONE,
-    CARD_DOUBTFUL,
-    CARD_QUEUED,
-    CARD_WAITING,
-    CARD_FAILED,
-    CARDS
-} Card;
-
-static Card add_frame(GString *page, Job *job, const Studio *studio)
-{
-    static const char *const classes[CARDS] = {"done", "doubtful", "queued", "waiting", "failed"};
-    const JobStatus status = job_status(job, studio, studio_now(studio));
-    const gboolean doubtful =
-        !g_strcmp0(job->record->intent, "match") && job->record->confidence < LOW_CONFIDENCE;
-    const Card card = status.state == JOB_FAILED    ? CARD_FAILED
-                      : status.state == JOB_WAITING ? CARD_WAITING
-                      : status.state != JOB_DONE    ? CARD_QUEUED
-                      : doubtful                    ? CARD_DOUBTFUL
-                                                    : CARD_DONE;
-    g_autofree char *name = text_printable(path_name(job->id));
-
-    add(page, "<article class=%s><h2>%s</h2>", classes[card], name);
-    if (status.state == JOB_DONE)
-        add_result(page, job, studio, doubtful);
-    else if (card == CARD_QUEUED)
-        g_string_append(page, "<p>To do</p>");
-    else {
-        g_autofree char *cause = summary_wording(studio, status.cause);
-        add(page, "<p><strong>%s:</strong> %s</p>", card == CARD_FAILED ? "Failed" : "Waiting",
-            cause);
-    }
-    g_string_append(page, "</article>\n");
-    return card;
-}
 
 /* IMG_2 comes before IMG_10. */
 static int compare_jobs(gconstpointer a, gconstpointer b)
@@ -134,31 +15,92 @@ static int compare_jobs(gconstpointer a, gconstpointer b)
     return strverscmp((*(const Job *const *)a)->id, (*(const Job *const *)b)->id);
 }
 
-void proof_write(const Studio *studio, const Folder *folder)
+static void add_trims(JsonArray *trims)
 {
-    g_autofree char *place = g_build_filename(studio->out, folder->name, NULL);
-    g_autofree char *path = g_build_filename(place, "proof.html", NULL);
-    g_autofree char *title = text_printable(path_below(folder->path, studio->root));
-    guint counts[CARDS] = {0};
-    Stamp stamp;
+    for (const Key *key = keys_all(); key->name; key++) {
+        if (!(key->flags & KEY_TRIM))
+            continue;
+        JsonObject *trim = json_append_object(trims);
+        json_set_text(trim, "key", key->name);
+        json_object_set_double_member(trim, "min", key->minimum);
+        json_object_set_double_member(trim, "max", key->maximum);
+    }
+}
 
-    /* A folder that has been delivered is not to come back. */
-    if (!folder->jobs->len || !stamp_path(place, &stamp))
-        return;
-    g_autoptr(GString) frames = g_string_new(NULL);
+/* JSON that can stand in a script element. */
+static char *describe_sheet(const Studio *studio, const Folder *folder)
+{
+    g_autoptr(JsonObject) sheet = json_object_new();
     g_autoptr(GPtrArray) jobs = g_ptr_array_copy(folder->jobs, NULL, NULL);
+    g_auto(Summary) summary = summary_of_jobs(studio, folder->jobs);
+    g_autofree char *counts = summary_line(&summary);
+    g_autoptr(GPtrArray) decisions = summary_decisions(studio, folder);
+
+    json_set_text(sheet, "counts", counts);
+    JsonArray *lines = json_add_array(sheet, "decisions");
+    for (guint i = 0; i < decisions->len; i++)
+        json_array_add_string_element(lines, decisions->pdata[i]);
+    add_trims(json_add_array(sheet, "trims"));
+    JsonArray *frames = json_add_array(sheet, "frames");
     g_ptr_array_sort(jobs, compare_jobs);
     for (guint i = 0; i < jobs->len; i++)
-        counts[add_frame(frames, jobs->pdata[i], studio)]++;
+        proof_frame_describe(studio, folder, jobs->pdata[i], json_append_object(frames));
 
-    g_autoptr(GString) page = g_string_new(head);
-    add(page,
-        "<title>%s</title><h1>%s</h1>\n"
-        "<p>%u done (%u with low confidence), %u to do, %u waiting, %u failed</p>\n"
-        "<input type=checkbox id=attention> <label for=attention>Only frames that need "
-        "attention</label>\n",
-        title, title, counts[CARD_DONE] + counts[CARD_DOUBTFUL], counts[CARD_DOUBTFUL],
-        counts[CARD_QUEUED], counts[CARD_WAITING], counts[CARD_FAILED]);
-    g_string_append_printf(page, "<main>\n%s</main>\n", frames->str);
-    report_file_write(studio, path, SIGNATURE, page->str);
+    g_autofree char *json = json_print(sheet);
+    g_auto(GStrv) parts = g_strsplit(json, "<", -1);
+    return g_strjoinv("\\u003c", parts);
+}
+
+static char *read_resource(const char *path)
+{
+    g_autoptr(GBytes) bytes = g_resource_lookup_data(proof_get_resource(), path, 0, NULL);
+
+    return g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+/* By which the page's content security policy lets this script run, and no other. */
+static char *hash_script(const char *script)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    guint8 digest[32];
+    gsize size = sizeof digest;
+
+    g_checksum_update(checksum, (const guchar *)script, -1);
+    g_checksum_get_digest(checksum, digest, &size);
+    return g_base64_encode(digest, size);
+}
+
+static gboolean fill_field(const GMatchInfo *match, GString *page, gpointer fields)
+{
+    g_autofree char *name = g_match_info_fetch(match, 1);
+
+    g_string_append(page, g_hash_table_lookup(fields, name));
+    return FALSE;
+}
+
+/* In one pass, so that nothing in a name is taken for a field. */
+static char *make_page(const Studio *studio, const Folder *folder)
+{
+    g_autoptr(GHashTable) fields = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GRegex) field = g_regex_new("@([A-Z]+)@", 0, 0, NULL);
+    g_autofree char *title = text_printable(path_below(folder->path, studio->root));
+    g_autofree char *markup = read_resource("/page.html");
+    char *script = read_resource("/page.js");
+
+    g_hash_table_insert(fields, "TITLE", g_markup_escape_text(title, -1));
+    g_hash_table_insert(fields, "STYLE", read_resource("/page.css"));
+    g_hash_table_insert(fields, "HASH", hash_script(script));
+    g_hash_table_insert(fields, "SCRIPT", script);
+    g_hash_table_insert(fields, "SHEET", describe_sheet(studio, folder));
+    return g_regex_replace_eval(field, markup, -1, 0, 0, fill_field, fields, NULL);
+}
+
+void proof_write(const Studio *studio, const Folder *folder)
+{
+    g_autofree char *path = report_file_of_folder(studio, folder, "proof.html", SIGNATURE);
+    g_autofree char *page = path ? make_page(studio, folder) : NULL;
+
+    if (page)
+        report_file_write(studio, path, SIGNATURE, page);
+    proof_prune_pictures(studio, folder);
 }

@@ -3,9 +3,7 @@
 /* A power cut can leave one of ours empty. */
 static gboolean is_signed(const char *path, const GString *text, const char *signature)
 {
-    Stamp stamp;
-
-    return text ? !text->len || g_str_has_prefix(text->str, signature) : !stamp_path(path, &stamp);
+    return text ? !text->len || g_str_has_prefix(text->str, signature) : file_is_absent(path);
 }
 
 gboolean report_file_is_ours(const char *path, const char *signature)
@@ -13,6 +11,23 @@ gboolean report_file_is_ours(const char *path, const char *signature)
     g_autoptr(GString) start = file_read(path, strlen(signature), NULL);
 
     return is_signed(path, start, signature);
+}
+
+char *report_file_of_folder(const Studio *studio, const Folder *folder, const char *name,
+                            const char *signature)
+{
+    g_autofree char *place = g_build_filename(studio->out, folder->name, NULL);
+    g_autofree char *path = g_build_filename(place, name, NULL);
+    Stamp stamp;
+
+    /* A folder that has been delivered is not to come back. */
+    if (!stamp_path(place, &stamp))
+        return NULL;
+    if (folder->jobs->len)
+        return g_steal_pointer(&path);
+    if (folder->whole && report_file_is_ours(path, signature))
+        file_remove(path);
+    return NULL;
 }
 
 /* A full disk has no room for a draft, but the old text has some, and people need to be told. */

@@ -6,38 +6,39 @@
 
 enum {
     RATE_SECONDS = 600,
-    RATE_JOBS = 40, /* the latest, so that a pause before them soon stops counting */
-    MOST_CAUSES = 20
+    LATEST_JOBS = 40, /* few, so that a pause before them soon stops counting */
+    MOST_CAUSES = 20,
+    MOST_DOUBTS = 20
 };
 
 static int latest_first(gconstpointer a, gconstpointer b)
 {
-    const gint64 first = *(const gint64 *)a, second = *(const gint64 *)b;
+    const gint64 first = (*(const Record *const *)a)->finished;
+    const gint64 second = (*(const Record *const *)b)->finished;
 
     return (first < second) - (first > second);
 }
 
-static double rate_of(GArray *finished)
+static double rate_of(const GPtrArray *latest, gint64 now)
 {
-    const guint count = MIN(finished->len, RATE_JOBS);
+    const Record *const *records = (const Record *const *)latest->pdata;
+    guint count = latest->len;
 
-    if (count < 2)
-        return 0;
-    g_array_sort(finished, latest_first);
-    const gint64 span =
-        g_array_index(finished, gint64, 0) - g_array_index(finished, gint64, count - 1);
+    while (count && records[count - 1]->finished <= now - from_seconds(RATE_SECONDS))
+        count--;
+    const gint64 span = count ? records[0]->finished - records[count - 1]->finished : 0;
     return span > 0 ? 60.0 * G_USEC_PER_SEC * (count - 1) / (double)span : 0;
 }
 
-Summary summary_of(const Survey *survey)
+Summary summary_of_jobs(const Studio *studio, const GPtrArray *jobs)
 {
-    const gint64 now = studio_now(survey->studio);
-    Summary summary = {survey->studio, .troubles = g_array_new(FALSE, FALSE, sizeof(Trouble))};
-    g_autoptr(GArray) finished = g_array_new(FALSE, FALSE, sizeof(gint64));
+    const gint64 now = studio_now(studio);
+    Summary summary = {studio, .troubles = g_array_new(FALSE, FALSE, sizeof(Trouble)),
+                       .doubtful = g_ptr_array_new(), .latest = g_ptr_array_new()};
 
-    for (guint i = 0; i < survey->jobs->len; i++) {
-        Job *job = survey->jobs->pdata[i];
-        const JobStatus status = job_status(job, survey->studio, now);
+    for (guint i = 0; i < jobs->len; i++) {
+        Job *job = jobs->pdata[i];
+        const JobStatus status = job_status(job, studio, now);
         const Trouble trouble = {job, status.state, status.cause};
         summary.done += status.state == JOB_DONE;
         summary.to_do += status.state == JOB_READY || status.state == JOB_SETTLING;
@@ -45,20 +46,30 @@ Summary summary_of(const Survey *survey)
         summary.failed += status.state == JOB_FAILED;
         if (status.state == JOB_WAITING || status.state == JOB_FAILED)
             g_array_append_val(summary.troubles, trouble);
-        if (status.state == JOB_DONE && job->record->finished > now - from_seconds(RATE_SECONDS))
-            g_array_append_val(finished, job->record->finished);
+        if (status.state == JOB_DONE)
+            g_ptr_array_add(summary.latest, job->record);
+        if (status.state == JOB_DONE && record_is_doubtful(job->record))
+            g_ptr_array_add(summary.doubtful, job);
     }
-    summary.rate = rate_of(finished);
+    g_ptr_array_sort(summary.latest, latest_first);
+    g_ptr_array_set_size(summary.latest, (int)MIN(summary.latest->len, LATEST_JOBS));
+    summary.rate = rate_of(summary.latest, now);
     return summary;
+}
+
+Summary summary_of(const Survey *survey)
+{
+    return summary_of_jobs(survey->studio, survey->jobs);
 }
 
 void summary_clear(Summary *summary)
 {
     g_clear_pointer(&summary->troubles, g_array_unref);
+    g_clear_pointer(&summary->doubtful, g_ptr_array_unref);
+    g_clear_pointer(&summary->latest, g_ptr_array_unref);
 }
 
-/* Negative if unknown. */
-static double seconds_left(const Summary *summary)
+double summary_seconds_left(const Summary *summary)
 {
     return !summary->to_do ? 0 : summary->rate > 0 ? ceil(60 * summary->to_do / summary->rate) : -1;
 }
@@ -66,7 +77,7 @@ static double seconds_left(const Summary *summary)
 char *summary_line(const Summary *summary)
 {
     GString *line = g_string_new(NULL);
-    const double left = seconds_left(summary);
+    const double left = summary_seconds_left(summary);
 
     g_string_printf(line, "%u done, %u to do, %u waiting, %u failed", summary->done, summary->to_do,
                     summary->waiting, summary->failed);
@@ -119,6 +130,41 @@ GPtrArray *summary_causes(const Summary *summary)
     return lines;
 }
 
+GPtrArray *summary_decisions(const Studio *studio, const Folder *folder)
+{
+    (void)studio, (void)folder;
+    return g_ptr_array_new_with_free_func(g_free);
+}
+
+GPtrArray *summary_remarks(const Record *record)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; record->outputs && i < record->outputs->len; i++) {
+        GStrv remarks = g_array_index(record->outputs, Output, i).remarks;
+        for (; remarks && *remarks; remarks++) {
+            g_autofree char *line = text_printable(*remarks);
+            if (!g_ptr_array_find_with_equal_func(lines, line, g_str_equal, NULL))
+                g_ptr_array_add(lines, g_steal_pointer(&line));
+        }
+    }
+    return lines;
+}
+
+static void add_doubts(const GPtrArray *doubtful, GString *text)
+{
+    if (!doubtful->len)
+        return;
+    g_string_append(text, "\nMatched with low confidence, and worth a look:");
+    for (guint i = 0; i < MIN(doubtful->len, MOST_DOUBTS); i++) {
+        g_autofree char *id = text_printable(((const Job *)doubtful->pdata[i])->id);
+        g_string_append_printf(text, "%s %s", i ? "," : "", id);
+    }
+    if (doubtful->len > MOST_DOUBTS)
+        g_string_append_printf(text, " and %u more", doubtful->len - MOST_DOUBTS);
+    g_string_append_c(text, '\n');
+}
+
 char *summary_text(const Summary *summary, const char *activity)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
@@ -132,6 +178,7 @@ char *summary_text(const Summary *summary, const char *activity)
         g_string_append_printf(text, "Rate: %.1f a minute\n", summary->rate);
     for (guint i = 0; i < causes->len; i++)
         g_string_append_printf(text, "\n%s\n", (char *)causes->pdata[i]);
+    add_doubts(summary->doubtful, text);
     return g_string_free(text, FALSE);
 }
 
@@ -145,9 +192,10 @@ char *summary_json(const Summary *summary, const char *activity)
     json_object_set_int_member(object, "to_do", summary->to_do);
     json_object_set_int_member(object, "waiting", summary->waiting);
     json_object_set_int_member(object, "failed", summary->failed);
+    json_object_set_int_member(object, "doubtful", summary->doubtful->len);
     json_object_set_double_member(object, "per_minute", summary->rate);
-    if (seconds_left(summary) >= 0)
-        json_object_set_int_member(object, "seconds_left", (gint64)seconds_left(summary));
+    if (summary_seconds_left(summary) >= 0)
+        json_object_set_int_member(object, "seconds_left", (gint64)summary_seconds_left(summary));
     else
         json_object_set_null_member(object, "seconds_left");
     JsonArray *problems = json_add_array(object, "problems");

@@ -1,5 +1,6 @@
 """Each command, as it is typed."""
 
+import json
 import os
 import pty
 import shutil
@@ -18,7 +19,9 @@ class Folder(StudioTest):
             sorted(os.listdir(self.root)), [".bhl", "in", "looks", "out", "sample.bhl"]
         )
         lines = (self.root / "sample.bhl").read_text().splitlines()
-        enabled = [x.removeprefix("# ") for x in lines if " = " in x or x.startswith("# [")]
+        enabled = [
+            x.removeprefix("# ") for x in lines if " = " in x or x.startswith("# [")
+        ]
         self.put("in/a/folder.bhl", "\n".join(enabled))
         self.put("in/a/1.jpg", picture())
         self.put("looks/hero.jpg", picture("coffee"))
@@ -72,13 +75,54 @@ class Folder(StudioTest):
         self.put("in/a/5.jpg", picture())
 
         status = self.status()
-        self.assertEqual([status[k] for k in ("done", "to_do", "waiting", "failed")], [2, 1, 2, 1])
+        self.assertEqual(
+            [status[k] for k in ("done", "to_do", "waiting", "failed")], [2, 1, 2, 1]
+        )
         self.assertGreater(status["per_minute"], 0)
         self.assertGreater(status["seconds_left"], 0)
         causes = {problem["job"]: problem["cause"] for problem in status["problems"]}
         self.assertIn("no sidecar", causes["uncovered.jpg"])
         self.assertIn("export a TIFF", causes["a/4.jpg"])
         self.assertIn(causes["a/3.jpg"], self.bhl("status", "--settle", "0", "."))
+
+    def test_each_shoot_has_a_status_of_its_own(self):
+        self.shoot(frames=("1.jpg", "2.jpg"))
+        self.put("in/b/folder.bhl", EXAMPLE)
+        self.put("in/b/1.jpg", picture())
+        self.put("in/b/2.jpg", "not a picture, though long enough to be one")
+        self.run_all(status=1)
+        self.assertIn("3 done", self.read("status.txt"))
+        for shoot, counts in (("in/a", [2, 0]), ("out/b/", [1, 1]), ("in", [3, 1])):
+            status = json.loads(self.bhl("status", "--json", "--settle", "0", shoot))
+            self.assertEqual([status["done"], status["failed"]], counts)
+        self.assertIn("not a shoot", self.bhl("status", "looks", status=1))
+
+    def test_metrics(self):
+        def metrics(path):
+            lines = self.bhl(
+                "status", "--prometheus", "--settle", "0", path
+            ).splitlines()
+            samples = [
+                line.rsplit(" ", 1) for line in lines if not line.startswith("#")
+            ]
+            return {
+                name.replace(f'folder="{self.root}",', ""): float(x)
+                for name, x in samples
+            }
+
+        self.shoot(frames=("1.jpg", "2.jpg"))
+        self.put('in/a/say "no"\\/3.jpg.bhl', "strength = 1")
+        self.assertEqual(metrics(".")['bhl_jobs{shoot="",state="to_do"}'], 2)
+        self.run_all(status=75)
+        whole = metrics(".")
+        self.assertEqual(whole['bhl_jobs{shoot="",state="done"}'], 2)
+        self.assertEqual(whole['bhl_watching{shoot=""}'], 0)
+        logged = sum(entry["ms"]["total"] for entry in self.timings()) / 2000
+        self.assertAlmostEqual(
+            whole['bhl_job_stage_seconds{shoot="",stage="total"}'], logged, 2
+        )
+        part = metrics('in/a/say "no"\\')
+        self.assertEqual(part[r'bhl_jobs{shoot="a/say \"no\"\\",state="waiting"}'], 1)
 
     def test_progress_shows_on_a_terminal_only(self):
         self.shoot()
@@ -101,7 +145,9 @@ class Folder(StudioTest):
         self.assertEqual(entry["source"]["bytes"], len(picture()))
         self.assertIn(entry["intent"], ("look", "match"))
         self.assertEqual([output["width"] for output in entry["outputs"]], [64, 32])
-        self.assertLessEqual(sum(entry["ms"][k] for k in stages[1:-1]), entry["ms"]["total"] + 3)
+        self.assertLessEqual(
+            sum(entry["ms"][k] for k in stages[1:-1]), entry["ms"]["total"] + 3
+        )
 
     def test_the_timings_log_is_bounded(self):
         self.shoot()
@@ -124,22 +170,40 @@ class Transfer(StudioTest):
         return self.bhl("transfer", self.source, self.example, *words, status=status)
 
     def test_it_is_the_operation(self):
-        for operation, words in (("bhl_transfer", ()), ("edm_transfer", ("--method", "edm"))):
+        for operation, words in (
+            ("bhl_transfer", ()),
+            ("edm_transfer", ("--method", "edm")),
+        ):
             self.transfer("out.png", "--strength", "80%", "--force", *words)
-            vips(operation, self.source, self.example, self.root / "v.png", "--strength", 0.8)
+            vips(
+                operation,
+                self.source,
+                self.example,
+                self.root / "v.png",
+                "--strength",
+                0.8,
+            )
             self.assertEqual(delta_e(self.root / "out.png", self.root / "v.png"), 0)
             self.assertGreater(delta_e(self.root / "out.png", self.source), 2)
 
     def test_saved_looks(self):
-        for name, words in (("look.cube", ()), ("hald.png", ()), ("hald.tif", ("--look",))):
+        for name, words in (
+            ("look.cube", ()),
+            ("hald.png", ()),
+            ("hald.tif", ("--look",)),
+        ):
             vips("bhl_fit", self.source, self.example, self.root / name)
             vips("bhl_apply", self.source, self.root / name, self.root / "v.png")
             self.bhl("transfer", self.source, name, "out.png", "-f", *words)
             self.assertEqual(delta_e(self.root / "out.png", self.root / "v.png"), 0)
-        text = self.bhl("transfer", self.source, "look.cube", "x.png", "--intent=look", status=1)
+        text = self.bhl(
+            "transfer", self.source, "look.cube", "x.png", "--intent=look", status=1
+        )
         self.assertIn("no effect", text)
         square = self.put("square.png", picture("astronaut", ".png", 216))
-        self.assertEqual((header(square)["width"], header(square)["height"]), ("216", "216"))
+        self.assertEqual(
+            (header(square)["width"], header(square)["height"]), ("216", "216")
+        )
         self.bhl("transfer", self.source, square, "x.png", "--intent=look")
 
     def test_it_replaces_only_when_forced_and_never_an_input(self):
@@ -153,7 +217,9 @@ class Transfer(StudioTest):
         os.symlink(self.source, self.root / "soft.png")
         for name in ("cat.png", "hard.png", "soft.png", "looks/../looks/hero.jpg"):
             self.assertIn("is an input", self.transfer(name, "--force", status=1))
-        self.assertIn("is an input", self.transfer("out.png", "-f", "--mask=out.png", status=1))
+        self.assertIn(
+            "is an input", self.transfer("out.png", "-f", "--mask=out.png", status=1)
+        )
         self.assertEqual(self.source.read_bytes(), picture(suffix=".png"))
 
     def test_a_failure_leaves_nothing(self):
@@ -168,7 +234,9 @@ class Transfer(StudioTest):
             self.put("in/a/1.png.bhl", EXAMPLE + f"method = {method}\nstrength = 0.7")
             self.run_all()
             self.transfer("out.png", "-f", "--method", method, "--strength", "0.7")
-            self.assertEqual(self.outputs()["a/1.png"], (self.root / "out.png").read_bytes())
+            self.assertEqual(
+                self.outputs()["a/1.png"], (self.root / "out.png").read_bytes()
+            )
         self.assertEqual(self.timings()[-1]["intent"], "edm")
         self.put("in/a/1.png.bhl", EXAMPLE + "strength = 0")
         self.run_all()
