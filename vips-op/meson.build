@@ -2,6 +2,7 @@ gmodule = dependency('gmodule-2.0', include_type: 'system')
 lcms = dependency('lcms2', include_type: 'system')
 
 subdir('common')
+subdir('common/metadata')
 subdir('cube')
 cube = static_library('cube', cube_sources,
   include_directories: root_include,
@@ -20,7 +21,7 @@ engine = shared_module('engine', engine_sources,
   gnu_symbol_visibility: 'hidden',
   # Keeps our OpenBLAS apart from any other in the process, such as numpy's.
   link_args: '-Wl,--exclude-libs,ALL',
-  dependencies: [core_dep, cube_dep, network_dep, vips, lcms],
+  dependencies: [core_dep, cube_dep, metadata_dep, network_dep, vips, lcms],
   install: true,
   install_dir: libdir / 'vips-bhl')
 

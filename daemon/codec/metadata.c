@@ -16,12 +16,6 @@ static void remove_matching(VipsImage *image, const char *pattern)
 /* Savers would write these as they are. */
 #define OPAQUE "png-comment-|photoshop-data|jpeg-thumbnail-data|" TIFF_GPS_TAGS
 
-void metadata_remove_all(VipsImage *image)
-{
-    remove_matching(image, "^(exif-|xmp-|iptc-|ipct-|image-description|orientation|" TIFF_TAGS
-                           "|" OPAQUE ")");
-}
-
 static GByteArray *take_blob(VipsImage *image, const char *name)
 {
     size_t size = 0;

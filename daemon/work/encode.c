@@ -33,15 +33,16 @@ void thumbnails_clear(Thumbnails *thumbnails)
     g_clear_pointer(&thumbnails->after, g_bytes_unref);
 }
 
-static gboolean write_target(VipsImage *result, Target *target, GError **error)
+static gboolean write_target(VipsImage *result, const Metadata *metadata, Target *target,
+                             GError **error)
 {
     const gint64 start = g_get_monotonic_time();
     const Format *format = format_of_path(target->path);
     g_autoptr(VipsImage) image = rendition_shape(result, format, target->options, error);
     Stamp stamp;
 
-    if (!image || !save_picture(image, format, option_int(target->options, "quality"),
-                                target->draft->fd, target->path, error))
+    if (!image || !save_output(image, format, target->options, metadata, target->draft->fd,
+                               target->path, error))
         return FALSE;
     stamp_at(target->draft->fd, "", &stamp);
     target->output.width = image->Xsize;
@@ -58,20 +59,16 @@ static VipsImage *analyse(VipsImage *source, GVariant *options, const GArray *ta
     const gboolean once =
         targets->len == 1 && rendition_streams(source, format_of_path(first->path), first->options);
     g_autoptr(GVariant) streamed = options_with(options, "stream", once ? "yes" : NULL);
-    const char *operation = recolour_operation(options);
     Choice choice = {0};
     g_autoptr(VipsImage) pixels = g_object_ref(source);
-    const gboolean streams = once && option_file(options, "look");
+    const gboolean streams = once && method_for(options)->streams;
     VipsImage *result = streams || pipeline_decode(&pixels, error)
-                            ? recolour(operation, streamed, &(Given){pixels}, &choice, error)
+                            ? operation_recolour(pixels, streamed, &choice, error)
                             : NULL;
 
     g_free(record->intent);
-    record->intent = g_strdup(*choice.intent                           ? choice.intent
-                              : g_str_equal(operation, "bhl_apply")    ? "saved-look"
-                              : g_str_equal(operation, "edm_transfer") ? "edm"
-                                                                       : "none");
-    record->confidence = *choice.intent ? choice.confidence : 1;
+    record->intent = g_strdup(choice.intent);
+    record->confidence = choice.confidence;
     record->ms.fit += choice.fit_ms;
     record->ms.analyse -= choice.fit_ms;
     return result;
@@ -82,9 +79,11 @@ static gboolean run_pipeline(const char *path, GVariant *options, GArray *target
 {
     const gint64 start = g_get_monotonic_time();
     g_autoptr(VipsImage) source = load_picture(path, TRUE, error);
+    g_auto(Metadata) metadata = {0};
     Stamp stamp;
 
-    if (!source || (thumbnails && !thumbnail_sampler_insert(&source, error)))
+    if (!source || !metadata_read(&metadata, path, source, error) ||
+        (thumbnails && !thumbnail_sampler_insert(&source, error)))
         return FALSE;
     g_autoptr(VipsImage) result = analyse(source, options, targets, record, error);
     if (!result || (thumbnails && !thumbnail_sampler_insert(&result, error)))
@@ -100,14 +99,15 @@ static gboolean run_pipeline(const char *path, GVariant *options, GArray *target
         Target *target = &g_array_index(targets, Target, i);
         for (char **text = on_source; *text; text++)
             remark("%s", *text);
-        if (!write_target(result, target, error))
+        if (!write_target(result, &metadata, target, error))
             return FALSE;
         target->remarks = remarks_take();
         record->ms.render += target->output.render_ms;
     }
     /* A picture that has no thumbnail is still delivered. */
     if (thumbnails)
-        record->appearance = thumbnail_pair(source, result, &thumbnails->before, &thumbnails->after);
+        record->appearance =
+            thumbnail_pair(source, result, &thumbnails->before, &thumbnails->after);
     return TRUE;
 }
 

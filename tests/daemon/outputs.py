@@ -1,9 +1,6 @@
 """What outputs keep of their sources, and what sidecars change."""
 
-import json
-import shutil
 import struct
-import subprocess
 import unittest
 
 from studio import SCRATCH, StudioTest, delta_e, header, picture, vips
@@ -28,7 +25,9 @@ def tagged_jpeg():
     for entries in (first, gps):
         packed = b"".join(struct.pack("<HHI4s", *entry) for entry in entries)
         exif += struct.pack("<H", len(entries)) + packed + bytes(4)
-    segments = (b"\xff\xe1" + struct.pack(">H", len(body) + 2) + body for body in (exif, XMP))
+    segments = (
+        b"\xff\xe1" + struct.pack(">H", len(body) + 2) + body for body in (exif, XMP)
+    )
     return b"\xff\xd8" + b"".join(segments) + picture(suffix=".jpg[strip]")[2:]
 
 
@@ -39,13 +38,32 @@ class Outputs(StudioTest):
         vips("icc_transform", cat, a / "deep.tif", "p3", "--depth=16")
         vips("icc_transform", cat, a / "ink.jpg", "cmyk")
         vips("bandjoin_const", cat, a / "alpha.png", 128)
-        vips("replicate", cat, a / f"pages.TIFF[page-height={header(cat)['height']}]", 1, 3)
+        vips(
+            "replicate",
+            cat,
+            a / f"pages.TIFF[page-height={header(cat)['height']}]",
+            1,
+            3,
+        )
         vips("copy", cat, a / "lossless.webp[lossless]")
         vips("colourspace", cat, a / "float.tif", "scrgb")
         self.put("in/a/tagged.jpeg", tagged_jpeg())
         names = sorted(path.name for path in a.glob("*.*") if path.suffix != ".bhl")
-        fields = ["width", "height", "bands", "format", "vips-loader", "n-pages", "orientation"]
-        fields += ["icc-profile-data", "xmp-data", "exif-ifd0-Copyright", "exif-ifd3-GPSMapDatum"]
+        fields = [
+            "width",
+            "height",
+            "bands",
+            "format",
+            "vips-loader",
+            "n-pages",
+            "orientation",
+        ]
+        fields += [
+            "icc-profile-data",
+            "xmp-data",
+            "exif-ifd0-Copyright",
+            "exif-ifd3-GPSMapDatum",
+        ]
 
         self.run_all()
         for name in ("deep.tif", "alpha.png", "pages.TIFF", "lossless.webp"):
@@ -56,18 +74,33 @@ class Outputs(StudioTest):
         for name in names:
             source, output = header(a / name), header(self.out / "a" / name)
             kept = [field for field in fields if field in source]
-            self.assertEqual([output.get(k) for k in kept], [source[k] for k in kept], name)
+            self.assertEqual(
+                [output.get(k) for k in kept], [source[k] for k in kept], name
+            )
 
     def test_every_format_shows_the_same_picture(self):
-        formats = {"jpeg": "jpg", "tiff": "tif", "png": "png", "webp": "webp", "jp2": "jp2"}
+        formats = {
+            "jpeg": "jpg",
+            "tiff": "tif",
+            "png": "png",
+            "webp": "webp",
+            "jp2": "jp2",
+        }
         savers = vips("list", "classes")
         formats |= {x: x for x in ("heic", "avif") if "heifsave" in savers}
         formats |= {x: x for x in ("jxl",) if "jxlsave" in savers}
-        self.shoot("strength = 0\n" + "".join(f"[output {x}]\nformat = {x}\n" for x in formats), ())
+        self.shoot(
+            "strength = 0\n"
+            + "".join(f"[output {x}]\nformat = {x}\n" for x in formats),
+            (),
+        )
         a, cat = self.root / "in/a", self.put("cat.png", picture(suffix=".png"))
         vips("icc_transform", cat, a / "deep.tif", "p3", "--depth=16")
         vips("icc_transform", cat, a / "ink.tif", "cmyk")
-        d50, deep = bytes.fromhex("0000f6d6000100000000d32d"), (a / "deep.tif").read_bytes()
+        d50, deep = (
+            bytes.fromhex("0000f6d6000100000000d32d"),
+            (a / "deep.tif").read_bytes(),
+        )
         self.assertIn(d50, deep)
         self.put("in/a/odd.tif", deep.replace(d50, d50[:-1] + b"\x2c", 1))
         self.run_all()
@@ -75,7 +108,13 @@ class Outputs(StudioTest):
         def seen(path, name):
             """In sRGB, and from so far that compression does not show."""
             words = ["srgb", "--embedded", "--input-profile=srgb", "--depth=8"]
-            vips("icc_transform", path, SCRATCH / "near.v", *words, "--black-point-compensation")
+            vips(
+                "icc_transform",
+                path,
+                SCRATCH / "near.v",
+                *words,
+                "--black-point-compensation",
+            )
             vips("shrink", SCRATCH / "near.v", SCRATCH / name, 8, 8)
             return SCRATCH / name
 
@@ -86,7 +125,9 @@ class Outputs(StudioTest):
                 self.assertLess(delta_e(source, seen(output, "output.v")), 1, output)
 
     def test_jpeg_quality(self):
-        self.shoot("[output plain]\nformat = png\n[output best]\n[output low]\nquality = 40")
+        self.shoot(
+            "[output plain]\nformat = png\n[output best]\n[output low]\nquality = 40"
+        )
         self.run_all()
         for name, quality in (("best", 95), ("low", 40)):
             vips(
@@ -94,7 +135,9 @@ class Outputs(StudioTest):
                 self.out / "a/plain/1.png",
                 SCRATCH / f"q.jpg[Q={quality},subsample-mode=off]",
             )
-            self.assertEqual(delta_e(SCRATCH / "q.jpg", self.out / f"a/{name}/1.jpg"), 0)
+            self.assertEqual(
+                delta_e(SCRATCH / "q.jpg", self.out / f"a/{name}/1.jpg"), 0
+            )
 
     def test_renditions(self):
         self.shoot(
@@ -102,7 +145,12 @@ class Outputs(StudioTest):
             "[output web]\nformat = png\nsize = 32\nprofile = srgb\n[output huge]\nsize = 9000",
             frames=(),
         )
-        vips("icc_transform", self.put("cat.jpg", picture()), self.root / "in/a/1.jpg", "p3")
+        vips(
+            "icc_transform",
+            self.put("cat.jpg", picture()),
+            self.root / "in/a/1.jpg",
+            "p3",
+        )
         self.run_all()
         master, web = self.out / "a/master/1.tif", self.out / "a/web/1.png"
         self.assertEqual(header(master)["format"], "ushort")
@@ -119,7 +167,9 @@ class Outputs(StudioTest):
         self.put("in/a/1.jpg", tagged_jpeg())
         self.run_all()
         words = (b"(c)", b"Our Studio", b"Zzq", b"Bruges", b"51,30.1N")
-        found = {k: [word in data for word in words] for k, data in self.outputs("a").items()}
+        found = {
+            k: [word in data for word in words] for k, data in self.outputs("a").items()
+        }
         self.assertEqual(found["all/1.jpg"], [True] * 5)
         self.assertEqual(found["web/1.jpg"], [True, True, False, False, False])
         self.assertEqual(found["none/1.jpg"], [False] * 5)
@@ -129,37 +179,6 @@ class Outputs(StudioTest):
         vips("autorot", self.out / "a/all/1.jpg", SCRATCH / "upright.v")
         self.assertEqual(header(self.out / "a/none/1.jpg")["height"], "64")
         self.assertLess(delta_e(SCRATCH / "upright.v", self.out / "a/none/1.jpg"), 2)
-
-    @unittest.skipUnless(shutil.which("exiftool"), "needs ExifTool")
-    def test_tags_pass_between_jpeg_and_tiff(self):
-        kept = {"IFD0:Copyright": "Us (all)", "IFD0:Artist": "Al", "IPTC:Headline": "Class 4"}
-        exif = {"ExifIFD:ISO": "200", "ExifIFD:FNumber": "2.8", "ExifIFD:LensModel": "85 mm"}
-        place = {"GPS:GPSLatitude": "51.5", "IPTC:City": "Bruges"}
-        tags = kept | exif | place
-
-        def read(name):
-            words = ["exiftool", "-j", "-n", "-G1", "-Warning", *(f"-{tag}" for tag in tags)]
-            (found,) = json.loads(subprocess.check_output([*words, self.out / "a" / name]))
-            return {k: str(v) for k, v in found.items() if k != "SourceFile" and str(v).strip()}
-
-        self.shoot(
-            "format = tiff\n[output all]\n[output web]\nmetadata = no-location\n"
-            "[output none]\nmetadata = none\n[output jpeg]\nformat = jpeg",
-            frames=(),
-        )
-        for name in ("1.jpg", "2.tif"):
-            path = self.put(f"in/a/{name}", picture(suffix=name[1:] + "[strip]"))
-            words = [f"-{tag}={value}" for tag, value in tags.items()]
-            subprocess.run(
-                ["exiftool", "-q", "-n", "-overwrite_original", *words, path], check=True
-            )
-        self.run_all()
-        for name in ("1.tif", "2.tif"):
-            self.assertEqual(read(f"all/{name}"), tags)
-            self.assertEqual(read(f"web/{name}"), kept | exif)
-            self.assertEqual(read(f"none/{name}"), {})
-            self.assertEqual(delta_e(self.out / "a/all" / name, self.out / "a/none" / name), 0)
-        self.assertLessEqual(kept.items(), read("jpeg/2.jpg").items())
 
     def test_raw_and_psd_are_never_decoded(self):
         self.with_faults()

@@ -2,8 +2,13 @@
 
 #define BLOB(text) text, sizeof(text) - 1
 #define CAPTION "8BIM\x04\x04\0\0\0\0\0\x09\x1c\x02\x78\0\x04Miso\0"
-#define XMP_START "<x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:Description dc:format='image/jpeg'"
-#define XMP_END "<dc:creator>Studio</dc:creator></rdf:Description></x:xmpmeta>"
+#define XMP                                                                                        \
+    "<x:xmpmeta xmlns:x='adobe:ns:meta/'><RDF "                                                    \
+    "xmlns='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>"                                         \
+    "<Description xmlns:g='http://ns.adobe.com/hdr-gain-map/1.0/' g:Version='1.0'>"                \
+    "<Thumbnails xmlns='http://ns.adobe.com/xap/1.0/'>old</Thumbnails>"                            \
+    "<creator xmlns='http://purl.org/dc/elements/1.1/'>Studio</creator>"                           \
+    "</Description></RDF></x:xmpmeta>"
 
 static void assert_blob(VipsImage *image, const char *field, const void *expected, size_t length)
 {
@@ -13,6 +18,15 @@ static void assert_blob(VipsImage *image, const char *field, const void *expecte
     ck_assert_int_eq(vips_image_get_blob(image, field, &data, &size), 0);
     ck_assert_uint_eq(size, length);
     ck_assert_mem_eq(data, expected, length);
+}
+
+static gboolean xmp_mentions(VipsImage *image, const char *text)
+{
+    const void *data = NULL;
+    size_t size = 0;
+
+    ck_assert_int_eq(vips_image_get_blob(image, VIPS_META_XMP_NAME, &data, &size), 0);
+    return memmem(data, size, text, strlen(text)) != NULL;
 }
 
 static VipsImage *camera_file(const char *name)
@@ -26,9 +40,7 @@ static VipsImage *camera_file(const char *name)
     vips_image_set_int(picture, VIPS_META_ORIENTATION, 6);
     vips_image_set_string(picture, "exif-ifd0-Artist",
                           "Studio (Studio, ASCII, 7 components, 7 bytes)");
-    vips_image_set_blob_copy(
-        picture, VIPS_META_XMP_NAME,
-        BLOB(XMP_START " hdrgm:Version='1.0'><xmp:Thumbnails><rdf:Alt/></xmp:Thumbnails>" XMP_END));
+    vips_image_set_blob_copy(picture, VIPS_META_XMP_NAME, BLOB(XMP));
     vips_image_set_blob_copy(picture, VIPS_META_IPTC_NAME,
                              BLOB("Photoshop 3.0\0"
                                   "8BIM\x04\x0c\0\0\0\0\0\x03old\0" CAPTION));
@@ -49,7 +61,9 @@ START_TEST(metadata_survives_but_previews_do_not)
     ck_assert_double_eq_tol(out->Xres, 12, 0.05);
     vips_image_get_string(out, "exif-ifd0-Artist", &artist);
     assert_mentions(artist, "Studio");
-    assert_blob(out, VIPS_META_XMP_NAME, BLOB(XMP_START ">" XMP_END));
+    ck_assert(xmp_mentions(source, "Version") && xmp_mentions(source, "Thumbnails"));
+    ck_assert(!xmp_mentions(out, "Version") && !xmp_mentions(out, "Thumbnails"));
+    ck_assert(xmp_mentions(out, ">Studio</creator>"));
     assert_blob(out, VIPS_META_IPTC_NAME, BLOB("Photoshop 3.0\0" CAPTION));
 }
 

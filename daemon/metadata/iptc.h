@@ -1,0 +1,19 @@
+/* IPTC's older form, IIM: a list of numbered datasets, which only JPEG and TIFF hold. */
+#pragma once
+
+#include "daemon/metadata/blocks.h"
+#include "vips-op/common/metadata/xmp.h"
+
+/* Datasets of record 2. */
+enum {
+    IPTC_TITLE = 5,
+    IPTC_CREATOR = 80,
+    IPTC_COPYRIGHT = 116,
+    IPTC_CAPTION = 120,
+};
+
+/* Adds UTF-8 text to a list that holds nothing else. */
+void iptc_append(GByteArray *list, guint number, const char *text);
+GBytes *iptc_without_places(GBytes *list);
+/* Gives xmp the properties that it lacks and list has. */
+void iptc_copy_to_xmp(GBytes *list, BhlXmp *xmp);
