@@ -1,6 +1,161 @@
+/* The preset that takes the example's treatment, and as much of its palette as the source can bear.
+ * docs/mood.md gives the method. */
 #include "core/fit/pair.h"
 
-BhlMap *bhl_intent_mood(const BhlPair *pair, float *confidence)
+#include "core/metrics/distances.h"
+#include "core/mixture/field.h"
+#include "core/treatment/bounds.h"
+#include "core/treatment/ends.h"
+#include "core/treatment/estimate.h"
+#include "core/treatment/mood.h"
+#include "core/treatment/posterior_bounded.h"
+#include "core/treatment/remainder.h"
+#include "core/treatment/soft.h"
+
+enum {
+    CELLS = 128,      /* for the mixture */
+    FINE_CELLS = 512, /* for the ends, which few pixels decide */
+    END_ROUNDS = 4,
+};
+
+/* What mood wants to know of either picture. */
+typedef struct {
+    BhlStatistics statistics;
+    float trust; /* from 0 for a flat colour or a graphic, whose tones say nothing, to 1 */
+    BhlTreatment treatment;
+    BhlColours *cells, *fine;
+} Reading;
+
+static void reading_clear(Reading *reading)
 {
-    return bhl_intent_look(pair, confidence);
+    g_free(reading->cells);
+    g_free(reading->fine);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
+
+static Reading reading_of(BhlAnalysis *picture, const BhlSpace *srgb)
+{
+    Reading reading = {
+        .cells = bhl_palette(bhl_analysis_cells(picture), CELLS, 1, NULL),
+        .fine = bhl_palette(bhl_analysis_cells(picture), FINE_CELLS, 0.6f, NULL),
+    };
+
+    bhl_statistics(srgb, bhl_analysis_samples(picture)->lab, &reading.statistics);
+    reading.trust = smoothstep(6, 18, reading.statistics.tonal_width);
+    reading.treatment = bhl_treatment_estimate(&reading.statistics);
+    for (int k = 0; k < 3; k++)
+        for (int term = 0; term < BHL_TERMS; term++)
+            reading.treatment.terms[k][term] *= reading.trust;
+    return reading;
+}
+
+/* Bends the tone curve a little towards the example's key and contrast; its ends stay. */
+static void add_key(BhlTreatment *treatment, const Reading *source, const Reading *example,
+                    float reach)
+{
+    const float key_share = 0.2f, most_key = 2.7f; /* units of lightness */
+    const float contrast_share = 0.5f, most_contrast = 0.12f, least_variance = 25;
+    double from[3], to[3], spread_from[9], spread_to[9];
+
+    bhl_colours_moments(source->cells, from, spread_from);
+    bhl_colours_moments(example->cells, to, spread_to);
+    const float ratio = sqrt((spread_to[0] + least_variance) / (spread_from[0] + least_variance));
+    const float key = soft_limit(key_share * (to[0] - from[0]), reach * most_key);
+    const float contrast = soft_limit(contrast_share * (ratio - 1), reach * most_contrast);
+    for (int knot = 0; knot < BHL_TONE_KNOTS; knot++) {
+        const float tone = knot / (BHL_TONE_KNOTS - 1.0f);
+        treatment->terms[0][knot] +=
+            4 * tone * (1 - tone) * (key + contrast * soft_limit(100 * tone - from[0], 30));
+    }
+}
+
+static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const Reading *source,
+                           const Reading *example)
+{
+    BhlMap *start = bhl_mood_start(mood);
+    g_autoptr(BhlColours) treated = bhl_map_colours(start, source->cells);
+
+    return bhl_gmm_fit(&(BhlGmm){
+        .components = source->cells,
+        .start = start,
+        .posterior = bhl_posterior_bounded(source->cells, treated, example->cells, mood->reach),
+        .basis = bhl_field_new(bhl_analysis_samples(pair->source), bhl_analysis_cells(pair->source),
+                               source->cells, start, BHL_EDGES_BOUNDED,
+                               powf(256, pair->smoothness - 0.5f)),
+        .first_sigma = 20,
+        .last_sigma = 7,
+        .steps = (pair->iterations + 1) / 2,
+    });
+}
+
+/* The ends as they will be seen, for a tint near black or white is partly lost to the gamut. */
+static BhlEnds mapped_ends(const BhlMood *mood, const BhlColours *colours, const BhlSpace *srgb)
+{
+    g_autoptr(BhlColours) origin = bhl_colours_dup(colours);
+    g_autoptr(BhlColours) mapped = bhl_map_colours(&mood->map, colours);
+
+    bhl_space_lab_to_linear(srgb, origin);
+    bhl_space_lab_to_linear(srgb, mapped);
+    bhl_space_limit(srgb, 0, origin, mapped);
+    bhl_space_linear_to_lab(srgb, mapped);
+    return bhl_ends_of(mapped);
+}
+
+/* Takes the source's ends to the wanted ones, through all the bounds, and lowers the mood's amount
+ * if they were there already. weight, from 0 to 1, scales both. */
+static void set_ends(BhlMood *mood, BhlTreatment unbounded, const Reading *source,
+                     const BhlEnds *wanted, float weight, const BhlSpace *srgb)
+{
+    const BhlEnds own = bhl_ends_of(source->fine);
+    const BhlTreatment before = mood->treatment;
+    float shares[2];
+
+    for (int round = 0; round < END_ROUNDS; round++) {
+        const BhlEnds now = mapped_ends(mood, source->fine, srgb);
+        if (!round)
+            bhl_ends_in_reach(&now, wanted, shares);
+        bhl_ends_correct(&unbounded, &own, &now, wanted, shares);
+        mood->treatment = unbounded;
+        bhl_bound_curves(&mood->treatment);
+    }
+    for (int k = 0; k < 3; k++)
+        for (int knot = 0; knot < BHL_TONE_KNOTS; knot++)
+            mood->treatment.terms[k][knot] +=
+                (1 - weight) * (before.terms[k][knot] - mood->treatment.terms[k][knot]);
+    mood->amount = 1 - weight * bhl_ends_agreement(&own, wanted);
+}
+
+BhlMap *bhl_intent_mood(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
+{
+    BhlMood *mood = bhl_mood_new();
+    g_autoptr(BhlMap) map = &mood->map;
+    BhlSpace srgb;
+
+    bhl_space_init_srgb(&srgb);
+    g_auto(Reading) source = reading_of(pair->source, &srgb);
+    g_auto(Reading) example = reading_of(pair->example, &srgb);
+    mood->toning = bhl_toning(bhl_analysis_samples(pair->example), &example.statistics, &srgb);
+    const float palette = 2 * pair->palette * (1 - mood->toning.share);
+    BhlTreatment treatment =
+        bhl_treatment_remainder(&source.treatment, &example.treatment, source.cells);
+
+    /* A strong treatment is most of its picture's mood, and leaves less for the palette to add. */
+    mood->graded = smoothstep(6, 14, bhl_treatment_size(&example.treatment, source.cells));
+    mood->reach = palette * (1 - 0.5f * mood->graded);
+    add_key(&treatment, &source, &example, palette * example.trust * (1 - mood->graded));
+    mood->treatment = treatment;
+    bhl_bound_curves(&mood->treatment);
+    if (mood->reach > 1e-3f) {
+        const BhlEnds wanted =
+            bhl_ends_wanted(example.fine, &example.treatment, mood->reach, example.trust);
+        mood->mixture = fit_mixture(pair, mood, &source, &example);
+        if (!mood->mixture)
+            return NULL;
+        set_ends(mood, treatment, &source, &wanted, smoothstep(0, 0.4f, palette), &srgb);
+    }
+    /* Nothing is done to a source that has the example's very colours. */
+    const float unlike = smoothstep(0.1f, 3, bhl_frechet(source.cells, example.cells));
+    mood->amount *= unlike;
+    mood->toning.share *= maxf(unlike, smoothstep(0.3f, 0.1f, example.statistics.chroma));
+    return g_steal_pointer(&map);
 }

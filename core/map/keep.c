@@ -1,23 +1,6 @@
 #include "core/map/keep.h"
 
-#include "core/base/arithmetic.h"
-
-/* Skin of every tone lies near one hue in Lab, and differs mostly in lightness and chroma. Colours
- * are measured along that hue and across it, towards yellow. */
-#define SKIN_COS 0.656f /* 49 degrees */
-#define SKIN_SIN 0.755f
-
-/* Wide and soft, since a seam shows wherever it changes quickly within a face. It reaches further
- * towards red, where lips and cheeks lie, and fades out before the white of a lamp or a sky. */
-static inline float skin_membership(float l, float along, float across)
-{
-    const float chroma = maxf(along, 0);
-    const float yellow = 3 + 0.3f * chroma, red = 6 + 0.8f * chroma;
-
-    return smoothstep(yellow + 14, yellow, across) * smoothstep(red + 16, red, -across) *
-           smoothstep(-4, 9, along) * smoothstep(68, 44, along) * smoothstep(0, 14, l) *
-           smoothstep(104, 84, l);
-}
+#include "core/map/skin.h"
 
 /* Moves a result that was skin to the nearest colour that still reads as such. */
 static void keep_skin(float amount, const BhlColours *origin, const BhlColours *mapped)
@@ -25,10 +8,9 @@ static void keep_skin(float amount, const BhlColours *origin, const BhlColours *
 #pragma omp simd
     for (int i = 0; i < mapped->n; i++) {
         const float l = origin->c[0][i], a = origin->c[1][i], b = origin->c[2][i];
-        const float was_along = SKIN_COS * a + SKIN_SIN * b,
-                    was_across = SKIN_COS * b - SKIN_SIN * a;
-        const float along = SKIN_COS * mapped->c[1][i] + SKIN_SIN * mapped->c[2][i];
-        const float across = SKIN_COS * mapped->c[2][i] - SKIN_SIN * mapped->c[1][i];
+        const float was_along = skin_along(a, b), was_across = skin_across(a, b);
+        const float along = skin_along(mapped->c[1][i], mapped->c[2][i]);
+        const float across = skin_across(mapped->c[1][i], mapped->c[2][i]);
         const float weight = amount * skin_membership(l, was_along, was_across);
         const float healthy = maxf(was_along, 0), leeway = 0.1f * healthy;
         const float d_along = weight * (clampf(along, 0.8f * healthy, 1.15f * healthy + 2) - along);

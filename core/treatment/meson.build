@@ -1,0 +1,11 @@
+core_sources += files(
+  'bounds.c',
+  'ends.c',
+  'estimate.c',
+  'mood.c',
+  'posterior_bounded.c',
+  'remainder.c',
+  'statistics.c',
+  'toning.c',
+  'treatment.c',
+)

@@ -1,0 +1,173 @@
+/* The bounds are in Lab units. They were set by looking at portraits of every skin tone, as about
+ * the most that still leaves each material looking like itself. */
+#include "core/treatment/bounds.h"
+
+#include "core/map/skin.h"
+#include "core/treatment/soft.h"
+
+#define MOST_LIGHTNESS 6.0f /* that skin of any tone gains or loses */
+
+/* A displacement in a and b, or a direction. */
+typedef struct {
+    float a, b;
+} Move;
+
+/* How far a colour may move against a direction, with it, and to either side. */
+typedef struct {
+    float back, forth, aside;
+} Room;
+
+/* Each axis is bounded by itself, so that a move slides along the bounds that it meets. */
+static inline Move within(Move move, Move axis, Room room, float reach)
+{
+    const float along = move.a * axis.a + move.b * axis.b;
+    const float forth = soft_limit(along, reach * (along < 0 ? room.back : room.forth));
+    const float aside = soft_limit(move.b * axis.a - move.a * axis.b, reach * room.aside);
+
+    return (Move){forth * axis.a - aside * axis.b, forth * axis.b + aside * axis.a};
+}
+
+static inline Move between(Move from, Move to, float share)
+{
+    return (Move){from.a + share * (to.a - from.a), from.b + share * (to.b - from.b)};
+}
+
+/* Daylight and lamps vary between blue and amber, at a hue of 80 degrees. The eye takes such a tint
+ * for light, but a green or magenta one for a fault. */
+static const Move amber = {0.174f, 0.985f};
+
+/* Greys must be free to take a tint, so this leaves out those that are too dull for skin of their
+ * lightness. Dark skin has little chroma. */
+static inline float skin_share(float l, float a, float b)
+{
+    const float along = skin_along(a, b), dullest = minf(0.18f * l, 9);
+
+    return skin_membership(l, along, skin_across(a, b)) * smoothstep(-6, 3, along - dullest);
+}
+
+/* Hair, dark suits and white dresses show any tint, so middle greys have the most room. */
+static inline Room room_of_grey(float l)
+{
+    const float middle = smoothstep(5, 40, l) * smoothstep(100, 55, l);
+
+    return (Room){4.5f + 8 * middle, 5.5f + 10 * middle, 2.5f + 4.5f * middle};
+}
+
+static inline Room room_of_colour(float l, float chroma, Move hue)
+{
+    /* A red that dulls or turns is rust or pink, and a navy is black or teal. Their hues are 25 and
+     * 280 degrees. */
+    const float red =
+        smoothstep(0.8f, 0.95f, 0.906f * hue.a + 0.423f * hue.b) * smoothstep(18, 38, chroma);
+    const float navy =
+        smoothstep(0.75f, 0.95f, 0.174f * hue.a - 0.985f * hue.b) * smoothstep(38, 18, l);
+    const float free = 1 - 0.6f * maxf(red, navy);
+
+    return (Room){free * (5 + 0.85f * chroma), 8 + 0.65f * chroma,
+                  free * free * (7 + 0.55f * chroma)};
+}
+
+static inline Room room_of_skin(float chroma)
+{
+    return (Room){3 + 0.2f * chroma, 8 + 0.15f * chroma, 2 + 0.07f * chroma};
+}
+
+void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *treated,
+                       const BhlColours *moved)
+{
+    const BhlColours was = *origin, from = *treated, to = *moved;
+
+#pragma omp simd
+    for (int i = 0; i < to.n; i++) {
+        const float l = was.c[0][i], a = from.c[1][i], b = from.c[2][i];
+        const float chroma = lengthf(a, b) + 1e-6f;
+        const Move hue = {a / chroma, b / chroma}, move = {to.c[1][i] - a, to.c[2][i] - b};
+        const Move as_grey = within(move, amber, room_of_grey(l), reach);
+        const Move as_colour = within(move, hue, room_of_colour(l, chroma, hue), reach);
+        const Move as_skin = within(move, (Move){SKIN_COS, SKIN_SIN}, room_of_skin(chroma), reach);
+        const Move kept = between(between(as_grey, as_colour, smoothstep(4, 18, chroma)), as_skin,
+                                  skin_share(l, was.c[1][i], was.c[2][i]));
+        to.c[1][i] = a + kept.a;
+        to.c[2][i] = b + kept.b;
+    }
+}
+
+/* The share of its chroma, over that of grey, that the treatment leaves to a middle skin tone. */
+static float skin_saturation(const BhlTreatment *treatment)
+{
+    const float lightness = 55, chroma = 25;
+    float l[2] = {lightness, lightness}, a[2] = {0, SKIN_COS * chroma},
+          b[2] = {0, SKIN_SIN * chroma};
+
+    bhl_treatment_apply(treatment, &(BhlColours){2, {l, a, b}, NULL});
+    return clampf(skin_along(a[1] - a[0], b[1] - b[0]) / chroma, 0, 1);
+}
+
+void bhl_bound_skin(const BhlTreatment *treatment, float graded, const BhlColours *origin,
+                    const BhlColours *mapped)
+{
+    const float most_loss = 1 - 0.65f * (1 + graded * (skin_saturation(treatment) - 1));
+    const float most_turn = 0.15f + 0.2f * graded; /* radians */
+    const BhlColours was = *origin, is = *mapped;
+    float curve[BHL_BLOCK];
+
+    for (int i = 0; i < is.n; i++)
+        curve[i] = interpolate(treatment->terms[0], BHL_TONE_KNOTS - 1, was.c[0][i] / 100);
+#pragma omp simd
+    for (int i = 0; i < is.n; i++) {
+        const float l = was.c[0][i], skin = skin_share(l, was.c[1][i], was.c[2][i]);
+        const float was_along = skin_along(was.c[1][i], was.c[2][i]), chroma = maxf(was_along, 0);
+        const float along = skin_along(is.c[1][i], is.c[2][i]);
+        const float across = skin_across(is.c[1][i], is.c[2][i]);
+        const float gain =
+            soft_limit(along - was_along, along < was_along ? 0.5f + most_loss * chroma
+                                                            : 6 + 7 * graded + 0.3f * chroma);
+        /* The 2 keeps the hue of the dullest colours from being held absurdly tight. */
+        const float new_chroma = maxf(was_along + gain, 0) + 2;
+        const float same_hue = skin_across(was.c[1][i], was.c[2][i]) * new_chroma / (chroma + 2);
+        /* Skin that was off colour may come further, back towards the usual hue. */
+        const float healing = maxf(across < same_hue ? same_hue : -same_hue, 0);
+        const float turn = soft_limit(across - same_hue, most_turn * new_chroma + 0.2f * healing);
+        const float d_along = skin * (was_along + gain - along);
+        const float d_across = skin * (same_hue + turn - across);
+        /* Never less than the tone curve, or skin would change places with the greys beside it. */
+        const float lift =
+            clampf(is.c[0][i] - l, minf(curve[i], -MOST_LIGHTNESS), maxf(curve[i], MOST_LIGHTNESS));
+
+        is.c[0][i] += skin * (l + lift - is.c[0][i]);
+        is.c[1][i] += SKIN_COS * d_along - SKIN_SIN * d_across;
+        is.c[2][i] += SKIN_SIN * d_along + SKIN_COS * d_across;
+    }
+}
+
+static void bound_tone_curve(float lifts[BHL_TONE_KNOTS])
+{
+    /* In multiples of MOST_LIGHTNESS. Only the ends, where there is no skin, may fade far. */
+    const float widths[BHL_TONE_KNOTS] = {4.5f, 2.5f, 1.4f, 1, 1, 1, 1, 1, 1, 1.7f, 3};
+    const float least_slope = 0.35f, most_slope = 1.45f, step = 100.0f / (BHL_TONE_KNOTS - 1);
+    const int middle = BHL_TONE_KNOTS / 2;
+
+    for (int knot = 0; knot < BHL_TONE_KNOTS; knot++) {
+        const float l = step * knot, lift = soft_limit(lifts[knot], MOST_LIGHTNESS * widths[knot]);
+        lifts[knot] = clampf(lift, (least_slope - 1) * l, (1 - least_slope) * (100 - l));
+    }
+    for (int way = -1; way <= 1; way += 2)
+        for (int knot = middle + way; knot >= 0 && knot < BHL_TONE_KNOTS; knot += way) {
+            const float inner = lifts[knot - way];
+            lifts[knot] = inner + way * clampf(way * (lifts[knot] - inner),
+                                               step * (least_slope - 1), step * (most_slope - 1));
+        }
+}
+
+void bhl_bound_curves(BhlTreatment *treatment)
+{
+    bound_tone_curve(treatment->terms[0]);
+    for (int knot = 0; knot < BHL_TONE_KNOTS; knot++) {
+        float *a = &treatment->terms[1][knot], *b = &treatment->terms[2][knot];
+        /* However strong the cross-processing, hair does not become blue or green. */
+        const float cool = 11 + 16 * smoothstep(1, 5, knot);
+        const Move tint = within((Move){*a, *b}, amber, (Room){cool, 45, cool}, 1);
+        *a = tint.a;
+        *b = tint.b;
+    }
+}

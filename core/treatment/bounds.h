@@ -1,0 +1,19 @@
+/* How far a colour may move, judged from the colour alone. */
+#pragma once
+
+#include "core/treatment/treatment.h"
+
+/* Shortens the palette's moves in a and b, from treated to moved. origin holds the source's own
+ * colours. reach scales every bound, and is 1 by default. */
+void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *treated,
+                       const BhlColours *moved);
+
+/* Keeps what was skin in origin looking like the same skin in mapped, which the treatment and the
+ * palette have made of it. graded runs from 0 to 1, for an example that plainly had a strong
+ * treatment: skin then shares more of its tint and its loss of saturation. Up to BHL_BLOCK colours.
+ */
+void bhl_bound_skin(const BhlTreatment *treatment, float graded, const BhlColours *origin,
+                    const BhlColours *mapped);
+
+/* Bounds the tints, and the tone curve so that it keeps the exposure and rises everywhere. */
+void bhl_bound_curves(BhlTreatment *treatment);

@@ -1,0 +1,66 @@
+#include "core/treatment/mood.h"
+
+#include "core/base/arithmetic.h"
+#include "core/treatment/bounds.h"
+
+/* The mixture's moves were bounded at the components. Bounding them again, a little wider, leaves
+ * those alone, and holds the colours that were too rare to be heard, such as a distant face. */
+#define SECOND_REACH 1.4f
+
+typedef struct {
+    BhlMap map;
+    const BhlTreatment *treatment;
+} Start;
+
+static void start_apply(const BhlMap *map, const BhlColours *colours)
+{
+    bhl_treatment_apply(((const Start *)map)->treatment, colours);
+}
+
+BhlMap *bhl_mood_start(const BhlMood *mood)
+{
+    Start *start = g_new(Start, 1);
+
+    *start = (Start){{start_apply, g_free}, &mood->treatment};
+    return &start->map;
+}
+
+static void mood_apply(const BhlMap *map, const BhlColours *colours)
+{
+    const BhlMood *mood = (const BhlMood *)map;
+    const int n = colours->n;
+    BhlBlock blocks[2];
+    const BhlColours treated = bhl_block_view(&blocks[0], n), moved = bhl_block_view(&blocks[1], n);
+
+    bhl_colours_copy(&treated, colours);
+    bhl_treatment_apply(&mood->treatment, &treated);
+    bhl_colours_copy(&moved, mood->mixture ? colours : &treated);
+    if (mood->mixture) {
+        mood->mixture->apply(mood->mixture, &moved);
+        bhl_bound_palette(SECOND_REACH * mood->reach, colours, &treated, &moved);
+    }
+    bhl_bound_skin(&mood->treatment, mood->graded, colours, &moved);
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < n; i++)
+            colours->c[k][i] += mood->amount * (moved.c[k][i] - colours->c[k][i]);
+    for (int k = 1; k < 3 && mood->toning.share > 0; k++)
+        for (int i = 0; i < n; i++)
+            colours->c[k][i] +=
+                mood->toning.share *
+                (interpolate(mood->toning.tint[k - 1], BHL_TONE_KNOTS - 1, colours->c[0][i] / 100) -
+                 colours->c[k][i]);
+}
+
+static void mood_free(gpointer mood)
+{
+    g_clear_pointer(&((BhlMood *)mood)->mixture, bhl_map_free);
+    g_free(mood);
+}
+
+BhlMood *bhl_mood_new(void)
+{
+    BhlMood *mood = g_new(BhlMood, 1);
+
+    *mood = (BhlMood){.map = {mood_apply, mood_free}, .amount = 1};
+    return mood;
+}

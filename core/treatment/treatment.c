@@ -1,0 +1,39 @@
+#include "core/treatment/treatment.h"
+
+#include "core/base/arithmetic.h"
+
+/* Lab units: the chroma around which the curved shapes become straight. */
+#define BEND 30
+
+void bhl_treatment_apply(const BhlTreatment *treatment, const BhlColours *lab)
+{
+    float tone[BHL_BLOCK], shapes[BHL_COLOUR_SHAPES][BHL_BLOCK];
+
+#pragma omp simd
+    for (int i = 0; i < lab->n; i++) {
+        const float a = lab->c[1][i], b = lab->c[2][i], chroma = sqrtf(a * a + b * b);
+        const float bent_a = a / (chroma + BEND), bent_b = b / (chroma + BEND);
+        tone[i] = clampf(lab->c[0][i] / 100, 0, 1);
+        shapes[0][i] = a;
+        shapes[1][i] = b;
+        shapes[2][i] = bent_a * a;
+        shapes[3][i] = bent_a * b;
+        shapes[4][i] = bent_b * b;
+        shapes[5][i] = bent_a * chroma;
+        shapes[6][i] = bent_b * chroma;
+    }
+    for (int k = 0; k < 3; k++) {
+        float *out = lab->c[k];
+        for (int i = 0; i < lab->n; i++)
+            out[i] += interpolate(treatment->terms[k], BHL_TONE_KNOTS - 1, tone[i]);
+        for (int s = 0; s < BHL_COLOUR_SHAPES; s++) {
+            const float *weights = treatment->terms[k] + BHL_TONE_KNOTS + s * BHL_COLOUR_TONES;
+            const float dark = weights[0], middle = weights[1], light = weights[2];
+#pragma omp simd
+            for (int i = 0; i < lab->n; i++) {
+                const float t = tone[i], u = 1 - t;
+                out[i] += shapes[s][i] * (u * u * dark + 2 * t * u * middle + t * t * light);
+            }
+        }
+    }
+}
