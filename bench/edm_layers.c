@@ -15,8 +15,8 @@ enum {
 /* Li et al. (2017): the mean and the covariance. */
 static gboolean wct_layer(BhlFeatures *content, BhlFeatures *style, int threads, GError **error)
 {
-    g_autoptr(BhlFrame) from = bhl_frame_new(content, threads, error);
-    g_autoptr(BhlFrame) to = from ? bhl_frame_new(style, threads, error) : NULL;
+    g_autoptr(BhlWhitening) from = bhl_whitening_new(content, threads, error);
+    g_autoptr(BhlWhitening) to = from ? bhl_whitening_new(style, threads, error) : NULL;
 
     if (!to)
         return FALSE;
@@ -66,11 +66,11 @@ static const struct {
     BhlLayer *layer;
 } layers[] = {{"none", NULL}, {"AdaIN", adain_layer}, {"WCT", wct_layer}, {"EDM", bhl_edm_layer}};
 
-static BhlRank *sorted_projection(const BhlFeatures *features, const float *direction)
+static BhlKeyed *sorted_projection(const BhlFeatures *features, const float *direction)
 {
     const int n = bhl_features_count(features);
     g_autoptr(BhlFeatures) line = bhl_features_new(n, 1, 1);
-    BhlRank *ranks = g_new(BhlRank, (gsize)2 * n);
+    BhlKeyed *ranks = g_new(BhlKeyed, (gsize)2 * n);
 
     memset(line->values, 0, sizeof(float) * n);
     for (int k = 0; k < features->channels; k++)
@@ -98,8 +98,8 @@ static void measure_slice(gconstpointer state, int index)
         direction[k] = radius * cos(2 * G_PI * g_rand_double(random));
         length_squared += direction[k] * direction[k];
     }
-    g_autofree BhlRank *a = sorted_projection(slices->result, direction);
-    g_autofree BhlRank *b = sorted_projection(slices->style, direction);
+    g_autofree BhlKeyed *a = sorted_projection(slices->result, direction);
+    g_autofree BhlKeyed *b = sorted_projection(slices->style, direction);
     for (int i = 0; i < n; i++)
         sum += pow(bhl_rank_value(a[i]) - bhl_rank_value(b[i]), 2);
     slices->squares[index] = sum / n / length_squared;

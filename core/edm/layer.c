@@ -5,12 +5,14 @@
 
 typedef struct {
     const BhlFeatures *content, *style;
-    BhlLandmarkMatchs ties;
+    BhlTies ties;
 } Pair;
 
-/* A position gets the value that lies as far through the style's weight as its own middle lies
- * through the content's. Each side is scaled by the other's total, so whole weights stay exact. */
-static void hand_out(const Pair *pair, const BhlRank *ranks, const BhlRank *sorted, float *out)
+/* A position gets the style's quantile at (weight of lower ranks + own weight / 2) / total weight.
+ * Each side is multiplied by the other's total in place of dividing, so whole weights stay exact.
+ */
+static void assign_values(const Pair *pair, const BhlKeyed *ranks, const BhlKeyed *sorted,
+                          float *out)
 {
     const double content_total = bhl_features_total_weight(pair->content);
     const double style_total = bhl_features_total_weight(pair->style);
@@ -33,27 +35,26 @@ static void specify_channel(gconstpointer state, int channel)
 {
     const Pair *pair = state;
     const gsize n = bhl_features_count(pair->content), m = bhl_features_count(pair->style);
-    g_autofree BhlRank *ranks = g_new(BhlRank, n + m + MAX(n, m));
-    BhlRank *sorted = ranks + n, *spare = sorted + m;
+    g_autofree BhlKeyed *ranks = g_new(BhlKeyed, n + m + MAX(n, m));
+    BhlKeyed *sorted = ranks + n, *spare = sorted + m;
 
     bhl_rank_sort(pair->style, channel, sorted, spare);
     bhl_rank_sort(pair->content, channel, ranks, spare);
     /* A dead channel ties everywhere, but then the order is of no account. */
     if (pair->ties == BHL_TIES_BY_FILTERS && sorted[0].key != sorted[m - 1].key)
         bhl_rank_break_ties(pair->content, channel, ranks, spare);
-    hand_out(pair, ranks, sorted, bhl_features_plane(pair->content, channel));
+    assign_values(pair, ranks, sorted, bhl_features_plane(pair->content, channel));
 }
 
-void bhl_edm_specify(BhlFeatures *content, const BhlFeatures *style, BhlLandmarkMatchs ties,
-                     int threads)
+void bhl_edm_specify(BhlFeatures *content, const BhlFeatures *style, BhlTies ties, int threads)
 {
     bhl_parallel(threads, content->channels, specify_channel, &(Pair){content, style, ties});
 }
 
 gboolean bhl_edm_layer(BhlFeatures *content, BhlFeatures *style, int threads, GError **error)
 {
-    g_autoptr(BhlFrame) from = bhl_frame_new(content, threads, error);
-    g_autoptr(BhlFrame) to = from ? bhl_frame_new(style, threads, error) : NULL;
+    g_autoptr(BhlWhitening) from = bhl_whitening_new(content, threads, error);
+    g_autoptr(BhlWhitening) to = from ? bhl_whitening_new(style, threads, error) : NULL;
 
     if (!to)
         return FALSE;

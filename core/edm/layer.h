@@ -7,12 +7,11 @@
 typedef enum {
     BHL_TIES_BY_FILTERS, /* see bhl_rank_break_ties() */
     BHL_TIES_ANYHOW,     /* for a caller that will average the results of equal values */
-} BhlLandmarkMatchs;
+} BhlTies;
 
 /* Exact histogram specification: each channel of content gets the values of that channel of style,
  * in its own order. With equal weights, rank r of N gets entry floor((2r + 1) M / 2N) of M. */
-void bhl_edm_specify(BhlFeatures *content, const BhlFeatures *style, BhlLandmarkMatchs ties,
-                     int threads);
+void bhl_edm_specify(BhlFeatures *content, const BhlFeatures *style, BhlTies ties, int threads);
 
 /* Gives content the distribution of style, and overwrites style on the way. */
 typedef gboolean BhlLayer(BhlFeatures *content, BhlFeatures *style, int threads, GError **error);

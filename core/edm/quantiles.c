@@ -6,15 +6,20 @@ enum {
     STEPS = BHL_QUANTILE_STEPS
 };
 
-/* Least squares over a chain: each knot is drawn to where its samples went, and each step is a
- * spring that wants a certain rise. */
+/* The knots y minimise
+ *     sum of weight[k] (y[k] - target[k])^2 + sum of penalty[k] (y[k + 1] - y[k] - rise[k])^2,
+ * where target[k] is the mean result of the samples near knot k, subject to
+ * 0 <= y[k + 1] - y[k] <= most_rise[k]. The normal equations are tridiagonal. */
 typedef struct {
-    double weight[STEPS + 1], pull[STEPS + 1];
-    double stiffness[STEPS], rise[STEPS], most_rise[STEPS];
-} Chain;
+    double weight[STEPS + 1], weighted_target[STEPS + 1];
+    double penalty[STEPS], rise[STEPS], most_rise[STEPS];
+} Problem;
 
-/* Stiffnesses, against a total weight of 1. The first smooths over about an eighth of the range. */
-static const double supple = 1, rigid = 1e6;
+/* Against a total weight of 1, the first penalty smooths over about an eighth of the range, and
+ * the second fixes a step at its limit. */
+static const double smoothing_penalty = 1, fixing_penalty = 1e6;
+/* A step without samples counts as having this weight of average ones. */
+static const double empty_weight = 1e-6;
 
 static void find_range(const BhlQuantileSamples *samples, BhlQuantiles *curve)
 {
@@ -42,9 +47,8 @@ static double variance(const float *values, const float *weight, int n)
     return MAX(squares - sum * sum, 0);
 }
 
-/* Where there are no samples, the curve narrows colours as it does on the whole, but widens none.
- */
-static float plain_slope(const BhlQuantileSamples *samples)
+/* The slope where there are no samples: min(deviation after / deviation before, 1). */
+static float default_slope(const BhlQuantileSamples *samples)
 {
     const double before = variance(samples->before, samples->weight, samples->n);
     const double after = variance(samples->after, samples->weight, samples->n);
@@ -52,10 +56,10 @@ static float plain_slope(const BhlQuantileSamples *samples)
     return MIN(sqrt(after / (before + 1e-9)), 1);
 }
 
-static void gather(const BhlQuantileSamples *samples, const BhlQuantiles *curve, Chain *chain)
+static void gather(const BhlQuantileSamples *samples, const BhlQuantiles *curve, Problem *problem)
 {
     const double width = curve->range / STEPS;
-    double strain[STEPS + 1] = {0}, usual = 0;
+    double gain_used[STEPS + 1] = {0}, mean_gain = 0;
 
     for (int i = 0; i < samples->n; i++) {
         const float at =
@@ -65,50 +69,53 @@ static void gather(const BhlQuantileSamples *samples, const BhlQuantiles *curve,
         const float upper = samples->weight[i] * (at - step);
         const float shares[2] = {samples->weight[i] - upper, upper};
         for (int k = 0; k < 2; k++) {
-            chain->weight[step + k] += shares[k];
-            chain->pull[step + k] += shares[k] * shift;
-            strain[step + k] += shares[k] * samples->strain[i];
+            problem->weight[step + k] += shares[k];
+            problem->weighted_target[step + k] += shares[k] * shift;
+            gain_used[step + k] += shares[k] * samples->gain_used[i];
         }
     }
     for (int k = 0; k <= STEPS; k++) {
-        chain->pull[k] += chain->weight[k] * (curve->start + k * width);
-        usual += strain[k];
+        problem->weighted_target[k] += problem->weight[k] * (curve->start + k * width);
+        mean_gain += gain_used[k];
     }
     for (int k = 0; k < STEPS; k++) {
-        const double weight = chain->weight[k] + chain->weight[k + 1] + 1e-6;
-        chain->most_rise[k] = width * weight / (strain[k] + strain[k + 1] + 1e-6 * usual + 1e-12);
-        chain->rise[k] = MIN(curve->plain_slope * width, chain->most_rise[k]);
-        chain->stiffness[k] = supple;
+        const double weight = problem->weight[k] + problem->weight[k + 1] + empty_weight;
+        problem->most_rise[k] =
+            width * weight / (gain_used[k] + gain_used[k + 1] + empty_weight * mean_gain + 1e-12);
+        problem->rise[k] = MIN(curve->default_slope * width, problem->most_rise[k]);
+        problem->penalty[k] = smoothing_penalty;
     }
 }
 
-/* Elimination up the chain, and substitution back down it. */
-static void relax(const Chain *chain, double knots[STEPS + 1])
+/* The Thomas algorithm: forward elimination, then back substitution. */
+static void solve(const Problem *problem, double knots[STEPS + 1])
 {
-    double weight[STEPS + 1] = {chain->weight[0]}, pull[STEPS + 1] = {chain->pull[0]};
+    double weight[STEPS + 1] = {problem->weight[0]},
+                          right[STEPS + 1] = {problem->weighted_target[0]};
 
     for (int k = 0; k < STEPS; k++) {
-        const double passed = chain->stiffness[k] / (chain->stiffness[k] + weight[k]);
-        weight[k + 1] = chain->weight[k + 1] + passed * weight[k];
-        pull[k + 1] = chain->pull[k + 1] + passed * (pull[k] + weight[k] * chain->rise[k]);
+        const double passed = problem->penalty[k] / (problem->penalty[k] + weight[k]);
+        weight[k + 1] = problem->weight[k + 1] + passed * weight[k];
+        right[k + 1] =
+            problem->weighted_target[k + 1] + passed * (right[k] + weight[k] * problem->rise[k]);
     }
-    knots[STEPS] = pull[STEPS] / weight[STEPS];
+    knots[STEPS] = right[STEPS] / weight[STEPS];
     for (int k = STEPS - 1; k >= 0; k--)
-        knots[k] = (pull[k] + chain->stiffness[k] * (knots[k + 1] - chain->rise[k])) /
-                   (weight[k] + chain->stiffness[k]);
+        knots[k] = (right[k] + problem->penalty[k] * (knots[k + 1] - problem->rise[k])) /
+                   (weight[k] + problem->penalty[k]);
 }
 
 /* Fixes each step that falls, or rises too steeply, at its limit. Says whether there was one. */
-static gboolean hold_at_limits(Chain *chain, const double knots[STEPS + 1])
+static gboolean fix_violations(Problem *problem, const double knots[STEPS + 1])
 {
     gboolean found = FALSE;
 
     for (int k = 0; k < STEPS; k++) {
         const double rise = knots[k + 1] - knots[k];
-        if (chain->stiffness[k] == rigid || (rise >= 0 && rise <= chain->most_rise[k]))
+        if (problem->penalty[k] == fixing_penalty || (rise >= 0 && rise <= problem->most_rise[k]))
             continue;
-        chain->stiffness[k] = rigid;
-        chain->rise[k] = rise < 0 ? 0 : chain->most_rise[k];
+        problem->penalty[k] = fixing_penalty;
+        problem->rise[k] = rise < 0 ? 0 : problem->most_rise[k];
         found = TRUE;
     }
     return found;
@@ -116,15 +123,15 @@ static gboolean hold_at_limits(Chain *chain, const double knots[STEPS + 1])
 
 BhlQuantiles bhl_quantiles_fit(const BhlQuantileSamples *samples)
 {
-    BhlQuantiles curve = {.plain_slope = plain_slope(samples)};
-    Chain chain = {0};
+    BhlQuantiles curve = {.default_slope = default_slope(samples)};
+    Problem problem = {0};
     double knots[STEPS + 1];
 
     find_range(samples, &curve);
-    gather(samples, &curve, &chain);
+    gather(samples, &curve, &problem);
     do
-        relax(&chain, knots);
-    while (hold_at_limits(&chain, knots));
+        solve(&problem, knots);
+    while (fix_violations(&problem, knots));
     for (int k = 0; k <= STEPS; k++)
         curve.knots[k] = knots[k];
     return curve;
@@ -139,7 +146,7 @@ void bhl_quantiles_map(const BhlQuantiles *curve, float *values, float *slopes, 
         const int step = (int)minf(at, STEPS - 1);
         const float rise = curve->knots[step + 1] - curve->knots[step];
         values[i] =
-            curve->knots[step] + (at - step) * rise + curve->plain_slope * (values[i] - inside);
+            curve->knots[step] + (at - step) * rise + curve->default_slope * (values[i] - inside);
         if (slopes)
             slopes[i] = rise * scale;
     }

@@ -11,14 +11,15 @@ enum {
 typedef struct {
     float start, range;
     float knots[BHL_QUANTILE_STEPS + 1];
-    float plain_slope; /* beyond the range */
+    float default_slope; /* beyond the range */
 } BhlQuantiles;
 
 typedef struct {
     int n;
     const float *before, *after, *weight;
-    /* The curve's slope times the usual strain of the samples under it is at most 1. */
-    const float *strain;
+    /* The share of the allowed gain that earlier passes have used at each sample. The curve's slope
+     * is at most 1 / the mean of this over the samples under it. */
+    const float *gain_used;
 } BhlQuantileSamples;
 
 /* The rising curve that comes nearest to the samples. */

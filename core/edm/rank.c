@@ -3,10 +3,6 @@
 #include "core/base/arithmetic.h"
 
 enum {
-    DIGITS = 3,
-    DIGIT_BITS = 11,
-    BUCKETS = 1 << DIGIT_BITS,
-    FEW = 128, /* up to this many, clearing the buckets costs more than sorting by insertion */
     FILTERS = 5
 };
 
@@ -17,6 +13,8 @@ static const struct {
 } rings[FILTERS] = {
     {1, {1}, {0}}, {1, {1}, {1}}, {1, {2}, {0}}, {2, {2, 1}, {1, 2}}, {1, {2}, {2}}};
 
+/* Flips the sign bit of a positive float and every bit of a negative one, so keys sort as values.
+ */
 static inline guint32 key_of(float value)
 {
     const FloatBits number = {value + 0.0f}; /* makes -0 equal to 0 */
@@ -24,58 +22,14 @@ static inline guint32 key_of(float value)
     return (guint32)number.bits ^ ((guint32)(number.bits >> 31) | 0x80000000u);
 }
 
-static inline int digit(guint32 key, int place)
-{
-    return key >> (place * DIGIT_BITS) & (BUCKETS - 1);
-}
-
-/* Both sorts leave the ranks of from in to. */
-static void insertion_sort(const BhlRank *from, BhlRank *to, int n)
-{
-    for (int i = 0; i < n; i++) {
-        int j = i;
-        for (; j > 0 && to[j - 1].key > from[i].key; j--)
-            to[j] = to[j - 1];
-        to[j] = from[i];
-    }
-}
-
-static void radix_sort(BhlRank *from, BhlRank *to, int n)
-{
-    guint32 next[DIGITS][BUCKETS] = {0};
-
-    for (int i = 0; i < n; i++)
-        for (int place = 0; place < DIGITS; place++)
-            next[place][digit(from[i].key, place)]++;
-    for (int place = 0; place < DIGITS; place++) {
-        const BhlRank *in = place % 2 ? to : from;
-        BhlRank *out = place % 2 ? from : to;
-        for (guint32 bucket = 0, start = 0; bucket < BUCKETS; bucket++) {
-            const guint32 size = next[place][bucket];
-            next[place][bucket] = start;
-            start += size;
-        }
-        for (int i = 0; i < n; i++)
-            out[next[place][digit(in[i].key, place)]++] = in[i];
-    }
-}
-
-static void sort(BhlRank *from, BhlRank *to, int n)
-{
-    if (n <= FEW)
-        insertion_sort(from, to, n);
-    else
-        radix_sort(from, to, n);
-}
-
-void bhl_rank_sort(const BhlFeatures *features, int channel, BhlRank *ranks, BhlRank *spare)
+void bhl_rank_sort(const BhlFeatures *features, int channel, BhlKeyed *ranks, BhlKeyed *spare)
 {
     const float *values = bhl_features_plane(features, channel);
     const int n = bhl_features_count(features);
 
     for (int i = 0; i < n; i++)
-        spare[i] = (BhlRank){key_of(values[i]), i};
-    sort(spare, ranks, n);
+        spare[i] = (BhlKeyed){key_of(values[i]), i};
+    bhl_sort_keyed(spare, ranks, n);
 }
 
 static inline float value_at(const BhlFeatures *features, const float *plane, int x, int y)
@@ -101,7 +55,8 @@ static guint32 ring_key(const BhlFeatures *features, int channel, int filter, gu
     return key_of(sum);
 }
 
-/* Different in each channel, or they would all rise and fall together. */
+/* A multiply-and-shift hash of the position. It differs between channels, or they would all rise
+ * and fall together. */
 static guint32 shuffled_key(int channel, guint32 position)
 {
     guint32 hash = (position + 0x9e3779b9u * (channel + 1)) * 0x7feb352du;
@@ -110,8 +65,8 @@ static guint32 shuffled_key(int channel, guint32 position)
     return hash ^ hash >> 16;
 }
 
-static void break_ties(const BhlFeatures *features, int channel, int filter, BhlRank *ranks,
-                       BhlRank *spare, int n)
+static void break_ties(const BhlFeatures *features, int channel, int filter, BhlKeyed *ranks,
+                       BhlKeyed *spare, int n)
 {
     for (int start = 0, end = 1; start < n; start = end++) {
         while (end < n && ranks[end].key == ranks[start].key)
@@ -121,17 +76,17 @@ static void break_ties(const BhlFeatures *features, int channel, int filter, Bhl
             continue;
         for (int i = 0; i < tied; i++) {
             const guint32 position = ranks[start + i].position;
-            spare[i] = (BhlRank){filter < FILTERS ? ring_key(features, channel, filter, position)
-                                                  : shuffled_key(channel, position),
-                                 position};
+            spare[i] = (BhlKeyed){filter < FILTERS ? ring_key(features, channel, filter, position)
+                                                   : shuffled_key(channel, position),
+                                  position};
         }
-        sort(spare, ranks + start, tied);
+        bhl_sort_keyed(spare, ranks + start, tied);
         if (filter < FILTERS)
             break_ties(features, channel, filter + 1, ranks + start, spare, tied);
     }
 }
 
-void bhl_rank_break_ties(const BhlFeatures *features, int channel, BhlRank *ranks, BhlRank *spare)
+void bhl_rank_break_ties(const BhlFeatures *features, int channel, BhlKeyed *ranks, BhlKeyed *spare)
 {
     break_ties(features, channel, 0, ranks, spare, bhl_features_count(features));
 }

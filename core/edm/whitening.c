@@ -11,6 +11,12 @@ enum {
     PARTS = 16 /* summed apart and then in order, whatever the number of threads */
 };
 
+/* A variance under this share of the largest, or under this value, is the rounding of floats. */
+static const double least_variance_share = 1e-6, least_variance = 1e-12;
+/* A matrix entry this far below the largest eigenvalue's is rounding left in a dead channel. It is
+ * made 0, as products with it could be denormal and very slow. */
+static const double least_entry_share = 1e-10;
+
 typedef struct {
     const BhlFeatures *features;
     double *mean, *products;
@@ -80,36 +86,33 @@ void bhl_features_moments(const BhlFeatures *features, int threads, double *mean
         }
 }
 
-static BhlFrame *allocate(int n)
+static BhlWhitening *allocate(int n)
 {
-    BhlFrame *frame = g_malloc0(sizeof *frame + sizeof(float) * 2 * (n * n + n));
-    float *whiten = (float *)(frame + 1), *colour = whiten + n * n + n;
+    BhlWhitening *whitening = g_malloc0(sizeof *whitening + sizeof(float) * 2 * (n * n + n));
+    float *whiten = (float *)(whitening + 1), *colour = whiten + n * n + n;
 
-    frame->whiten = (BhlConvolution){n, n, 1, whiten, whiten + n * n, -INFINITY};
-    frame->colour = (BhlConvolution){n, n, 1, colour, colour + n * n, -INFINITY};
-    return frame;
+    whitening->whiten = (BhlConvolution){n, n, 1, whiten, whiten + n * n, -INFINITY};
+    whitening->colour = (BhlConvolution){n, n, 1, colour, colour + n * n, -INFINITY};
+    return whitening;
 }
 
-/* The covariance to a power, from its eigenvectors, without the directions that are only rounding.
- */
-static void matrix_power(int n, const double *axes, const double *variances, double power,
-                         float *matrix)
+/* The covariance to a power, from its eigenvectors, without the directions of no variance. */
+static void covariance_power(int n, const double *axes, const double *variances, double power,
+                             float *matrix)
 {
-    const double least = MAX(1e-6 * variances[n - 1], 1e-12);
-    g_autofree double *sum = g_new0(double, (gsize)n *n);
+    const double largest = variances[n - 1];
+    const double least = MAX(least_variance_share * largest, least_variance);
+    const double least_entry = least_entry_share * pow(largest, power);
+    g_autofree double *powers = g_new(double, n), *exact = g_new(double, (gsize)n *n);
 
-    for (int axis = n - 1; axis >= 0 && variances[axis] > least; axis--) {
-        const double scale = pow(variances[axis], power), *v = axes + axis * n;
-        for (int j = 0; j < n; j++)
-            for (int k = 0; k < n; k++)
-                sum[j * n + k] += scale * v[j] * v[k];
-    }
-    /* What is left in a dead channel is rounding too, and as a denormal would be very slow. */
+    for (int axis = 0; axis < n; axis++)
+        powers[axis] = variances[axis] > least ? pow(variances[axis], power) : 0;
+    bhl_symmetric_compose(n, axes, powers, exact);
     for (int i = 0; i < n * n; i++)
-        matrix[i] = fabs(sum[i]) > 1e-10 * pow(variances[n - 1], power) ? sum[i] : 0;
+        matrix[i] = fabs(exact[i]) > least_entry ? exact[i] : 0;
 }
 
-BhlFrame *bhl_frame_new(const BhlFeatures *features, int threads, GError **error)
+BhlWhitening *bhl_whitening_new(const BhlFeatures *features, int threads, GError **error)
 {
     const int n = features->channels;
     g_autofree double *mean = g_new(double, n), *variances = g_new(double, n);
@@ -120,15 +123,15 @@ BhlFrame *bhl_frame_new(const BhlFeatures *features, int threads, GError **error
         g_set_error(error, BHL_ERROR, BHL_ERROR_FAILED, "the features have no finite covariance");
         return NULL;
     }
-    BhlFrame *frame = allocate(n);
-    matrix_power(n, axes, variances, -0.5, frame->whiten.weight);
-    matrix_power(n, axes, variances, 0.5, frame->colour.weight);
+    BhlWhitening *whitening = allocate(n);
+    covariance_power(n, axes, variances, -0.5, whitening->whiten.weight);
+    covariance_power(n, axes, variances, 0.5, whitening->colour.weight);
     for (int j = 0; j < n; j++) {
         double centre = 0;
         for (int k = 0; k < n; k++)
-            centre += frame->whiten.weight[j * n + k] * mean[k];
-        frame->whiten.bias[j] = -centre;
-        frame->colour.bias[j] = mean[j];
+            centre += whitening->whiten.weight[j * n + k] * mean[k];
+        whitening->whiten.bias[j] = -centre;
+        whitening->colour.bias[j] = mean[j];
     }
-    return frame;
+    return whitening;
 }

@@ -4,6 +4,11 @@
 #include "core/edm/colour_map.h"
 #include "core/edm/whitening.h"
 
+/* A float pixel above this is treated as not finite, since its square would soon overflow. */
+static const float largest_value = 1e15f;
+/* A picture is grey if |R - G| + |B - G| averages under a tenth of an 8-bit step. */
+static const double most_grey_chroma = 0.1 / 255;
+
 struct BhlDetail {
     BhlView view;
     int width, height;
@@ -19,23 +24,17 @@ void bhl_view_init(BhlView *view, const BhlSpace *space, BhlDepth depth)
     bhl_space_init_srgb(&view->srgb);
 }
 
-static void change_primaries(const BhlSpace *from, const BhlSpace *to, const BhlColours *colours)
-{
-    bhl_colour_kernels()->multiply(from->to_xyz, colours);
-    bhl_colour_kernels()->multiply(to->from_xyz, colours);
-}
-
 void bhl_view_read(const BhlView *view, const void *triples, const BhlColours *colours,
                    float *exposure)
 {
     bhl_colour_kernels()->unpack(view->depth, triples, colours);
     bhl_space_to_linear(&view->own, colours);
     bhl_colour_kernels()->expose(1, colours, exposure);
-    change_primaries(&view->own, &view->srgb, colours);
+    bhl_space_change_primaries(&view->own, &view->srgb, colours);
     bhl_space_from_linear(&view->srgb, colours);
     for (int i = 0; view->depth == BHL_DEPTH_FLOAT && i < colours->n; i++) {
         const float *pixel = (const float *)triples + 3 * i;
-        if (!(fabsf(pixel[0]) + fabsf(pixel[1]) + fabsf(pixel[2]) < 1e15f))
+        if (!(fabsf(pixel[0]) + fabsf(pixel[1]) + fabsf(pixel[2]) < largest_value))
             colours->c[0][i] = colours->c[1][i] = colours->c[2][i] = exposure[i] = 0;
     }
 }
@@ -44,7 +43,7 @@ static void view_write(const BhlView *view, const BhlColours *colours, const flo
                        const void *original, void *triples)
 {
     bhl_space_to_linear(&view->srgb, colours);
-    change_primaries(&view->srgb, &view->own, colours);
+    bhl_space_change_primaries(&view->srgb, &view->own, colours);
     for (int k = 0; k < 3; k++)
         for (int i = 0; i < colours->n; i++)
             colours->c[k][i] *= exposure[i];
@@ -55,6 +54,7 @@ static void view_write(const BhlView *view, const BhlColours *colours, const flo
             memcpy((float *)triples + 3 * i, (const float *)original + 3 * i, 3 * sizeof(float));
 }
 
+/* As ITU-R BT.601 defines it. */
 static inline float luma(const BhlColours *colours, int i)
 {
     return 0.299f * clampf(colours->c[0][i], 0, 1) + 0.587f * clampf(colours->c[1][i], 0, 1) +
@@ -69,7 +69,7 @@ gboolean bhl_features_are_grey(const BhlFeatures *picture)
     for (int i = 0; i < colours.n; i++)
         chroma += bhl_features_weight(picture, i) * (fabsf(colours.c[0][i] - colours.c[1][i]) +
                                                      fabsf(colours.c[2][i] - colours.c[1][i]));
-    return chroma < bhl_features_total_weight(picture) * 0.1 / 255;
+    return chroma < bhl_features_total_weight(picture) * most_grey_chroma;
 }
 
 /* Two channels, before and after. */
@@ -95,7 +95,8 @@ BhlDetail *bhl_detail_new(const BhlView *view, int width, int height, const BhlF
 
     bhl_features_moments(lumas, 1, mean, covariance);
     const float kept = bhl_edm_kept_lightness(covariance[0], covariance[3]);
-    /* Detail fades with the picture's contrast, but is not enlarged: much of it is noise. */
+    /* gain = kept + (1 - kept) * deviation after / deviation before. Detail so fades with the
+     * picture's contrast, but the gain stops at 1 because much of the detail is noise. */
     const float gain = MIN(kept + (1 - kept) * sqrt(covariance[3] / (covariance[0] + 1e-9)), 1);
     for (int k = 0; k < 3; k++) {
         float *plane = bhl_features_plane(after, k);

@@ -23,10 +23,10 @@ static BhlFeatures *sorted(const BhlFeatures *features)
 
 static BhlFeatures *whitened(const BhlFeatures *features, const BhlFeatures *by)
 {
-    g_autoptr(BhlFrame) frame = bhl_frame_new(by, 1, NULL);
+    g_autoptr(BhlWhitening) whitening = bhl_whitening_new(by, 1, NULL);
     BhlFeatures *copy = bhl_features_dup(features);
 
-    bhl_features_mix(copy, &frame->whiten, 1);
+    bhl_features_mix(copy, &whitening->whiten, 1);
     return copy;
 }
 
@@ -69,7 +69,7 @@ START_TEST(whitening_is_symmetric_and_leaves_unit_covariance)
     const int n = channel_counts[_i];
     g_autoptr(BhlFeatures) features = seeded_features(61, 37, n, 1);
     g_autoptr(BhlFeatures) white = whitened(features, features);
-    g_autoptr(BhlFrame) frame = bhl_frame_new(features, 1, NULL);
+    g_autoptr(BhlWhitening) whitening = bhl_whitening_new(features, 1, NULL);
 
     for (int j = 0; j < n; j++)
         for (int k = 0; k < n; k++) {
@@ -77,8 +77,8 @@ START_TEST(whitening_is_symmetric_and_leaves_unit_covariance)
             for (int i = 0; i < 61 * 37; i++)
                 product += bhl_features_plane(white, j)[i] * bhl_features_plane(white, k)[i];
             ck_assert_double_eq_tol(product / (61 * 37), j == k, 1e-4);
-            ck_assert_float_eq_tol(frame->whiten.weight[j * n + k], frame->whiten.weight[k * n + j],
-                                   1e-5);
+            ck_assert_float_eq_tol(whitening->whiten.weight[j * n + k],
+                                   whitening->whiten.weight[k * n + j], 1e-5);
         }
 }
 
