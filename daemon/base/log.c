@@ -4,11 +4,18 @@
 #include "daemon/base/text.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #define CLEAR_LINE "\r\033[K"
 
 static char *progress;
+
+/* TIFF allows tags that libtiff does not know, and the other one only echoes an error. */
+static gboolean is_noise(const char *warning)
+{
+    return strstr(warning, "Unknown field with tag") || g_str_has_prefix(warning, "error in tile");
+}
 
 static GLogWriterOutput write_entry(GLogLevelFlags level, const GLogField *fields, gsize count,
                                     G_GNUC_UNUSED gpointer unused)
@@ -26,7 +33,8 @@ static GLogWriterOutput write_entry(GLogLevelFlags level, const GLogField *field
         return G_LOG_WRITER_HANDLED;
     /* libvips's warnings name no file, so they are reported with the job in hand. */
     if (from_libvips && level & G_LOG_LEVEL_WARNING) {
-        remark("libvips warns: %s", message);
+        if (!is_noise(message))
+            remark("libvips warns: %s", message);
         return G_LOG_WRITER_HANDLED;
     }
     if (!g_log_writer_is_journald(STDERR_FILENO) ||

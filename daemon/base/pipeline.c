@@ -14,17 +14,35 @@ void pipeline_start(void)
     vips_bhl_init();
 }
 
+/* Without the domain that starts it, and the names that we gave to open files. */
+static char *plain_line(const char *line)
+{
+    g_autoptr(GRegex) noise =
+        g_regex_new("^\\w+: |\"?/proc/self/fd/\\d+\"?:? ?", G_REGEX_RAW, 0, NULL);
+
+    return g_regex_replace_literal(noise, line, -1, 0, "", 0, NULL);
+}
+
+/* The first line is the cause, and those after it are mostly its echoes. But where a library spoke
+ * first, a later line from one of our operations says what to do. */
 gboolean fail_vips(GError **error)
 {
     g_autofree char *buffer = g_strchomp(vips_error_buffer_copy());
-    g_autoptr(GRegex) noise = g_regex_new("\n.*|^\\w+: |\"?/proc/self/fd/\\d+\"?:? ?",
-                                          G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-    g_autofree char *cause = g_regex_replace_literal(noise, buffer, -1, 0, "", 0, NULL);
-
+    g_auto(GStrv) lines = g_strsplit(*buffer ? buffer : "libvips gave no reason", "\n", 0);
+    g_autofree char *cause = plain_line(lines[0]);
     /* libvips passes on the system's errors only as text. */
-    const gboolean full = strstr(buffer, g_strerror(ENOSPC)) || strstr(buffer, g_strerror(EDQUOT));
-    return fail(error, full ? FAULT_NO_ROOM : FAULT_INPUT, "%s",
-                cause && *cause ? cause : "libvips gave no reason");
+    const Fault fault = strstr(buffer, g_strerror(ENOSPC)) || strstr(buffer, g_strerror(EDQUOT))
+                            ? FAULT_NO_ROOM
+                            : FAULT_INPUT;
+
+    for (char **line = lines; *line; line++)
+        if (g_str_has_prefix(*line, "bhl_") || g_str_has_prefix(*line, "edm_")) {
+            g_autofree char *advice = plain_line(*line);
+            if (line == lines)
+                break;
+            return fail(error, fault, "%s (%s)", advice, cause);
+        }
+    return fail(error, fault, "%s", cause);
 }
 
 VipsImage *pipeline_build(VipsOperation *operation, const char *output, GError **error)

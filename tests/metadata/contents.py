@@ -1,7 +1,6 @@
 """Metadata as cameras, phones and editors really write it."""
 
 import os
-import struct
 import subprocess
 import unittest
 import zlib

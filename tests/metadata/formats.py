@@ -43,10 +43,8 @@ FIXED = {"Canon:OwnerName": "Owner of the camera"}
 
 
 def holds(tags, expected):
-    """ExifTool has renamed this one."""
-    tags = tags | {
-        "Apple:ContentIdentifier": v for k, v in tags.items() if "MediaGroupUUID" in k
-    }
+    """Later releases of ExifTool have renamed one tag."""
+    tags = {name.replace("MediaGroupUUID", "ContentIdentifier"): tags[name] for name in tags}
     return all(tags.get(name) == value for name, value in expected.items())
 
 
