@@ -166,6 +166,9 @@ static gboolean transfer(const Request *request, GError **error)
     record->ms.sync = milliseconds_since(rendered);
     record->ms.total = milliseconds_since(start);
     g_array_append_val(record->outputs, g_array_index(targets, Target, 0).output);
+    GStrv remarks = g_array_index(targets, Target, 0).remarks;
+    for (; remarks && *remarks; remarks++)
+        g_message("%s: %s", path_name(request->source), *remarks);
     if (request->timings)
         timings_log(path_name(request->source), record);
     return TRUE;
