@@ -7,22 +7,6 @@
 
 #define LOSSLESS "bhl-lossless"
 
-static void facts_clear(FileFacts *facts)
-{
-    g_array_unref(facts->pages);
-    g_array_unref(facts->extra_samples);
-    g_array_unref(facts->hidden);
-    g_bytes_unref(facts->profile);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FileFacts, facts_clear)
-
-static FileFacts facts_new(void)
-{
-    return (FileFacts){.pages = g_array_new(FALSE, FALSE, sizeof(int)),
-                       .extra_samples = g_array_new(FALSE, FALSE, sizeof(int)),
-                       .hidden = g_array_new(FALSE, FALSE, sizeof(ByteRange))};
-}
-
 static gboolean fail_to_decode(const char *path, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -139,7 +123,7 @@ static VipsImage *with_facts(VipsImage *loaded, const Format *format, const File
 
 static VipsImage *load_file(Reader *file, gboolean whole, GError **error)
 {
-    g_auto(FileFacts) facts = facts_new();
+    g_auto(FileFacts) facts = file_facts_new();
     const char *look_loader = format_look_loader(file->path);
 
     if (look_loader) {

@@ -2,8 +2,8 @@
 
 #include "daemon/base/options.h"
 #include "daemon/base/remarks.h"
-#include "daemon/codec/metadata.h"
 #include "daemon/image/output_space.h"
+#include "daemon/metadata/metadata.h"
 #include "vips-op/common/colorimetry.h"
 #include "vips-op/common/extra_bands.h"
 

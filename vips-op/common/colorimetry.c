@@ -98,13 +98,24 @@ static BhlProfile *build_profile(const BhlPrimaries *p, cmsToneCurve *curve)
                : NULL;
 }
 
-GBytes *bhl_profile_new(const char *name, const BhlPrimaries *primaries, const BhlToneCurve *curve)
+GBytes *bhl_profile_save(BhlProfile *profile)
 {
     /* 1 January 2000, so that equal pictures are equal files. */
     static const guint8 fixed_date[12] = {0x07, 0xd0, 0, 1, 0, 1};
+    cmsUInt32Number size = 0;
+
+    if (!cmsSaveProfileToMem(profile, NULL, &size))
+        return NULL;
+    guint8 *data = g_malloc(size);
+    cmsSaveProfileToMem(profile, data, &size);
+    memcpy(data + offsetof(cmsICCHeader, date), fixed_date, sizeof fixed_date);
+    return g_bytes_new_take(data, size);
+}
+
+GBytes *bhl_profile_new(const char *name, const BhlPrimaries *primaries, const BhlToneCurve *curve)
+{
     cmsToneCurve *tone = build_curve(curve);
     g_autoptr(BhlProfile) profile = tone ? build_profile(primaries, tone) : NULL;
-    cmsUInt32Number size = 0;
 
     cmsFreeToneCurve(tone);
     if (!profile)
@@ -113,12 +124,7 @@ GBytes *bhl_profile_new(const char *name, const BhlPrimaries *primaries, const B
     cmsMLUsetASCII(description, "en", "US", name);
     cmsWriteTag(profile, cmsSigProfileDescriptionTag, description);
     cmsMLUfree(description);
-    if (!cmsSaveProfileToMem(profile, NULL, &size))
-        return NULL;
-    guint8 *data = g_malloc(size);
-    cmsSaveProfileToMem(profile, data, &size);
-    memcpy(data + offsetof(cmsICCHeader, date), fixed_date, sizeof fixed_date);
-    return g_bytes_new_take(data, size);
+    return bhl_profile_save(profile);
 }
 
 GBytes *bhl_profile_load(const char *name, GError **error)

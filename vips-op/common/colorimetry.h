@@ -30,6 +30,9 @@ extern const BhlToneCurve bhl_srgb_curve, bhl_linear_curve;
 /* To within the rounding of a file. */
 gboolean bhl_primaries_are_srgb(const BhlPrimaries *primaries);
 
+/* Equal profiles give equal bytes. NULL if Little-CMS cannot write it. */
+GBytes *bhl_profile_save(BhlProfile *profile);
+
 /* A grey profile if primaries is NULL. Returns NULL for numbers that describe no space. */
 GBytes *bhl_profile_new(const char *name, const BhlPrimaries *primaries, const BhlToneCurve *curve);
 /* From a file, or one of libvips's own by name, such as "p3" or "cmyk". */

@@ -8,7 +8,7 @@ typedef struct {
     gint64 start, end;
 } ByteRange;
 
-/* What a file says of its picture. The arrays start empty. */
+/* What a file says of its picture. */
 typedef struct {
     GArray *pages;         /* of int: those that are pictures; empty where libvips knows best */
     int main_page;         /* the one that stands for them all */
@@ -20,6 +20,22 @@ typedef struct {
     gboolean lossless;          /* though the format can be lossy */
     gboolean warning_is_damage; /* the decoder's warnings mean that pixels are lost */
 } FileFacts;
+
+static inline void file_facts_clear(FileFacts *facts)
+{
+    g_array_unref(facts->pages);
+    g_array_unref(facts->extra_samples);
+    g_array_unref(facts->hidden);
+    g_bytes_unref(facts->profile);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FileFacts, file_facts_clear)
+
+static inline FileFacts file_facts_new(void)
+{
+    return (FileFacts){.pages = g_array_new(FALSE, FALSE, sizeof(int)),
+                       .extra_samples = g_array_new(FALSE, FALSE, sizeof(int)),
+                       .hidden = g_array_new(FALSE, FALSE, sizeof(ByteRange))};
+}
 
 /* What it means that a file ends in zeros. */
 typedef enum {

@@ -1,5 +1,5 @@
 /* Which directories of a TIFF are pictures, and what their extra channels are. */
-#include "daemon/codec/containers/tiff_file.h"
+#include "daemon/base/libtiff.h"
 #include "daemon/codec/containers/tiff_tail.h"
 #include "vips-op/common/meaning.h"
 
@@ -72,7 +72,7 @@ static gboolean is_camera_thumbnail(const Reader *file, TIFF *tiff)
  * picture are the smaller levels of a pyramid. */
 static gboolean is_raw(Reader *file)
 {
-    g_autoptr(TIFF) tiff = tiff_open_to_read(file);
+    g_autoptr(TIFF) tiff = tiff_open(file->fd, FALSE);
     guint16 count = 0;
     const guint64 *listed = NULL;
 
@@ -152,7 +152,7 @@ static gboolean is_picture(TIFF *tiff)
 
 static gboolean list_pages(Reader *file, FileFacts *facts, GError **error)
 {
-    g_autoptr(TIFF) tiff = tiff_open_to_read(file);
+    g_autoptr(TIFF) tiff = tiff_open(file->fd, FALSE);
     g_autoptr(GBytes) first_profile = NULL;
 
     for (int page = 0; tiff && (!page || TIFFReadDirectory(tiff)); page++) {
@@ -194,7 +194,7 @@ static gboolean state_extra_samples(Reader *file, VipsImage *image, GError **err
     if (!count || !vips_image_get_typeof(image, BHL_META_EXTRA_SAMPLES) ||
         image->Coding != VIPS_CODING_NONE)
         return TRUE;
-    g_autoptr(TIFF) tiff = tiff_open_to_read(file);
+    g_autoptr(TIFF) tiff = tiff_open(file->fd, FALSE);
     /* libvips writes in the machine's byte order. */
     for (int i = 0; i < count; i++)
         kinds[i] = bhl_extra_kind(image, colours + i);

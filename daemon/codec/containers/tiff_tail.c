@@ -1,6 +1,6 @@
 #include "daemon/codec/containers/tiff_tail.h"
 
-#include "daemon/codec/containers/tiff_file.h"
+#include "daemon/base/libtiff.h"
 
 enum {
     /* Copies over a network arrive in multiples of this many bytes. */
@@ -100,7 +100,7 @@ static Tail judge_page(Reader *file, TIFF *tiff, gint64 content)
 
 Tail tiff_judge_tail(Reader *file, gint64 content)
 {
-    g_autoptr(TIFF) tiff = tiff_open_to_read(file);
+    g_autoptr(TIFF) tiff = tiff_open(file->fd, FALSE);
     Tail tail = TAIL_WHOLE;
 
     while (tiff) {
