@@ -80,6 +80,9 @@ gboolean metadata_read(Metadata *source, const char *path, VipsImage *image, GEr
     if (!blocks->iptc)
         blocks->iptc = g_steal_pointer(&blocks->credits);
     source->profile = bhl_declared_profile(image);
+    /* These formats have an orientation of their own, which the decoder applies. */
+    if (source->carrier != &heif_carrier && source->carrier != &jxl_carrier)
+        source->orientation = vips_image_get_orientation(image);
     source->sidecar = xmp_sidecar_read(path);
     return TRUE;
 }
@@ -89,6 +92,7 @@ typedef struct {
     VipsImage *image;
     const char *format;
     gboolean without_location;
+    gboolean turned;
     gboolean new_space, srgb;
     gboolean new_rating;
 } Facts;
@@ -123,7 +127,7 @@ static GBytes *exif_for(GBytes *original, const Facts *facts)
 
     if (facts->without_location)
         location_remove_from_exif(exif);
-    if (orientation > 1 || exif_content_get_entry(first, EXIF_TAG_ORIENTATION))
+    if (orientation > 1 || (facts->turned && exif_content_get_entry(first, EXIF_TAG_ORIENTATION)))
         exif_put_integer(first, EXIF_TAG_ORIENTATION, EXIF_FORMAT_SHORT, orientation);
     correct_tag(first, EXIF_TAG_IMAGE_WIDTH, EXIF_FORMAT_LONG, image->Xsize);
     correct_tag(first, EXIF_TAG_IMAGE_LENGTH, EXIF_FORMAT_LONG, vips_image_get_page_height(image));
@@ -173,7 +177,6 @@ static void correct_xmp(BhlXmp *xmp, const Facts *facts)
         BhlXmpProperty property;
         int value;
     } numbers[] = {
-        {{BHL_XMP_TIFF, "tiff", "Orientation"}, vips_image_get_orientation(facts->image)},
         {{BHL_XMP_TIFF, "tiff", "ImageWidth"}, width},
         {{BHL_XMP_TIFF, "tiff", "ImageLength"}, height},
         {{BHL_XMP_EXIF, "exif", "PixelXDimension"}, width},
@@ -185,6 +188,9 @@ static void correct_xmp(BhlXmp *xmp, const Facts *facts)
         g_autofree char *text = g_strdup_printf("%d", numbers[i].value);
         correct_text(xmp, &numbers[i].property, text);
     }
+    if (facts->turned)
+        correct_text(xmp, &(BhlXmpProperty){BHL_XMP_TIFF, "tiff", "Orientation"},
+                     (char[]){(char)('0' + vips_image_get_orientation(facts->image)), 0});
     correct_text(xmp, &(BhlXmpProperty){BHL_XMP_DC, "dc", "format"}, media_type);
     if (bhl_xmp_remove(xmp, bhl_xmp_is_attachment))
         remark("the video, gain map or second picture attached to the source was left out");
@@ -263,6 +269,7 @@ void metadata_for_output(Metadata *output, const Metadata *source, VipsImage *im
         image,
         format,
         .without_location = option_is(options, "metadata", "no-location"),
+        .turned = source->orientation != vips_image_get_orientation(image),
         .new_space = option_text(options, "profile") || has_new_profile(source, image),
         .srgb = option_is(options, "profile", "srgb") ||
                 !vips_image_get_typeof(image, VIPS_META_ICC_NAME),

@@ -8,6 +8,7 @@ typedef struct {
     Blocks blocks;
     const Carrier *carrier; /* NULL for a format that holds no metadata */
     GBytes *profile;        /* a source's, which its colour tags describe */
+    int orientation;        /* a source's, as libvips read it; 0 where its EXIF has no say */
     GBytes *sidecar;        /* a source's .xmp file */
 } Metadata;
 
