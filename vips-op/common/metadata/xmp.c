@@ -65,16 +65,18 @@ static void refuse_type(void *parser, G_GNUC_UNUSED const xmlChar *name,
     xmlStopParser(parser);
 }
 
-static xmlDoc *read_document(const char *text, gsize size, const char *encoding)
+static xmlDoc *read_document(const char *text)
 {
+    const gsize size = strlen(text);
     xmlParserCtxt *parser = size <= G_MAXINT ? xmlNewParserCtxt() : NULL;
 
     if (!parser)
         return NULL;
     parser->sax->internalSubset = refuse_type;
-    xmlDoc *document = xmlCtxtReadMemory(parser, text, (int)size, NULL, encoding,
-                                         XML_PARSE_HUGE | XML_PARSE_NONET | XML_PARSE_NOBLANKS |
-                                             XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    xmlDoc *document =
+        xmlCtxtReadMemory(parser, text, (int)size, NULL, NULL,
+                          XML_PARSE_HUGE | XML_PARSE_IGNORE_ENC | XML_PARSE_NONET |
+                              XML_PARSE_NOBLANKS | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
     xmlFreeParserCtxt(parser);
     if (document && xmlDocGetRootElement(document) && is_shallow(xmlDocGetRootElement(document), 0))
         return document;
@@ -82,24 +84,36 @@ static xmlDoc *read_document(const char *text, gsize size, const char *encoding)
     return NULL;
 }
 
+/* NULL for UTF-8. XMP may be in UTF-16, which starts with a mark or with "<". It may not be in
+ * Windows-1252, but some programs write that. Writers pad with NULs. */
+static const char *encoding_of(const char *text, gsize size)
+{
+    if (size >= 2 && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "<\0", 2)))
+        return "UTF-16LE";
+    if (size >= 2 && (!memcmp(text, "\xfe\xff", 2) || !memcmp(text, "\0<", 2)))
+        return "UTF-16BE";
+    return g_utf8_validate_len(text, strnlen(text, size), NULL) ? NULL : "WINDOWS-1252";
+}
+
 BhlXmp *bhl_xmp_parse(GBytes *packet)
 {
     static const char empty[] =
         "<x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:RDF xmlns:rdf='" RDF "'/></x:xmpmeta>";
     gsize size = sizeof empty;
-    const char *text = packet ? g_bytes_get_data(packet, &size) : empty;
+    const char *data = packet ? g_bytes_get_data(packet, &size) : empty;
 
-    if (size < 4)
+    if (!size)
         return NULL;
-    /* Writers pad with NULs. One among the first bytes belongs to UTF-16 or UTF-32. */
-    const gboolean wide = memchr(text, 0, 4) != NULL;
-    size = wide ? size : strnlen(text, size);
-    /* Some Windows programs put their own code page in a packet, which XML does not allow. */
-    const gboolean utf8 = g_utf8_validate_len(text, size, NULL);
-    xmlDoc *document = read_document(text, size, utf8 || wide ? NULL : "WINDOWS-1252");
+    const char *encoding = encoding_of(data, size);
+    g_autofree char *text = encoding
+                                ? g_convert(data, (gssize)size, "UTF-8", encoding, NULL, NULL, NULL)
+                                : g_strndup(data, size);
+    xmlDoc *document = text ? read_document(text) : NULL;
     if (!document)
         return NULL;
-    const BhlXmp xmp = {document, packet ? g_bytes_new_from_bytes(packet, 0, size) : NULL, !utf8};
+    const BhlXmp xmp = {
+        document, packet && !encoding ? g_bytes_new_from_bytes(packet, 0, strlen(text)) : NULL,
+        encoding != NULL};
     return g_memdup2(&xmp, sizeof xmp);
 }
 
