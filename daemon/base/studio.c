@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #define DRAFTS ".drafts"
+#define CLOCK_TICK_SECONDS 0.02 /* two ticks of the slowest clock by which Linux stamps files */
 
 Studio *studio_new(const char *root, const Policy *policy)
 {
@@ -101,14 +102,17 @@ static gint64 claim_byte(const char *name)
 
 void studio_read_clock(Studio *studio)
 {
-    g_auto(Fd) fd = open_claims(studio, O_RDWR | O_CREAT, NULL);
+    g_autofree char *unused = g_build_filename(studio->state, "clock", NULL);
     const gint64 before = g_get_real_time();
+    /* A new file, because an SMB client that touches an old one sends its own time. */
+    g_autoptr(Draft) draft = studio_draft(studio, unused, NULL);
     Stamp stamp;
 
     /* What the round trip and the clock's coarseness explain is not skew. */
-    if (fd >= 0 && !futimens(fd, NULL) && stamp_at(fd, "", &stamp)) {
+    if (draft && stamp_at(draft->fd, "", &stamp)) {
         const gint64 after = g_get_real_time();
-        studio->skew = stamp.changed - CLAMP(stamp.changed, before - from_seconds(0.02), after);
+        studio->skew =
+            stamp.changed - CLAMP(stamp.changed, before - from_seconds(CLOCK_TICK_SECONDS), after);
     }
 }
 
@@ -168,11 +172,16 @@ static gboolean make_folder(const Studio *studio, const char *folder, GError **e
     return fd >= 0 && privacy_copy(fd, counterpart, studio->root, error);
 }
 
-Draft *studio_draft(const Studio *studio, const char *destination, GError **error)
+static char *drafts_folder(const Studio *studio, gboolean for_state)
 {
     /* out/ may be a file system of its own, which a rename cannot enter. */
-    g_autofree char *drafts = g_build_filename(
-        path_below(destination, studio->state) ? studio->state : studio->out, DRAFTS, NULL);
+    return g_build_filename(for_state ? studio->state : studio->out,
+                            for_state || !studio->bare ? DRAFTS : NULL, NULL);
+}
+
+Draft *studio_draft(const Studio *studio, const char *destination, GError **error)
+{
+    g_autofree char *drafts = drafts_folder(studio, path_below(destination, studio->state) != NULL);
     g_autofree char *folder = g_path_get_dirname(destination);
 
     /* Otherwise we would build a new tree on the bare mount point. */
@@ -248,8 +257,8 @@ gboolean studio_update(const Studio *studio, const char *destination, const char
 
 void studio_sweep_drafts(const Studio *studio)
 {
-    g_autofree char *outputs = g_build_filename(studio->out, DRAFTS, NULL);
-    g_autofree char *records = g_build_filename(studio->state, DRAFTS, NULL);
+    g_autofree char *outputs = drafts_folder(studio, FALSE);
+    g_autofree char *records = drafts_folder(studio, TRUE);
 
     draft_sweep(outputs);
     draft_sweep(records);

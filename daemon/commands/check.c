@@ -2,6 +2,7 @@
 #include "daemon/base/options.h"
 #include "daemon/base/text.h"
 #include "daemon/commands/arguments.h"
+#include "daemon/plan/decision.h"
 #include "daemon/plan/survey.h"
 
 #include <stdio.h>
@@ -53,6 +54,30 @@ static int print_recipe(const Recipe *recipe, const Job *job, const Studio *stud
     return EXIT_SUCCESS;
 }
 
+static void print_comments(GStrv lines)
+{
+    g_auto(GStrv) owned = lines;
+
+    for (char **line = owned; *line; line++) {
+        g_autofree char *shown = text_printable(*line);
+        printf("%s# %s\n", line == owned ? "\n" : "", shown);
+    }
+}
+
+static const Job *find_skipped(const Survey *survey, const char *path)
+{
+    for (guint i = 0; i < survey->folders->len; i++) {
+        const GPtrArray *planned = ((Folder *)survey->folders->pdata[i])->planned;
+        for (guint j = 0; j < planned->len; j++) {
+            const Job *job = planned->pdata[j];
+            if (job->skipped &&
+                (!g_strcmp0(job->sidecar, path) || !g_strcmp0(job->source.path, path)))
+                return job;
+        }
+    }
+    return NULL;
+}
+
 static int check_in_studio(const char *path, const Studio *studio, GError **error)
 {
     g_autoptr(GHashTable) only = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -66,16 +91,25 @@ static int check_in_studio(const char *path, const Studio *studio, GError **erro
         if (!g_str_equal(folder->path, beside))
             continue;
         const int status = print_recipe(folder->recipe, NULL, studio, error);
-        if (status == EXIT_SUCCESS)
+        if (status == EXIT_SUCCESS) {
+            print_comments(folder_describe_shoot(folder, studio));
             printf("\n# pictures covered: %u\n", survey->jobs->len);
+        }
         return status;
+    }
+    if (!survey->jobs->len && find_skipped(survey, path)) {
+        puts("# this picture is left out, by skip or ignore");
+        return EXIT_SUCCESS;
     }
     if (!survey->jobs->len) {
         fail(error, FAULT_INPUT, "%s is no part of any job", path);
         return EXIT_FAILURE;
     }
-    const Job *job = survey->jobs->pdata[0];
-    return print_recipe(job->recipe, job, studio, error);
+    Job *job = survey->jobs->pdata[0];
+    const int status = print_recipe(job->recipe, job, studio, error);
+    if (status == EXIT_SUCCESS)
+        print_comments(decision_describe(studio, job_record(job, studio)));
+    return status;
 }
 
 static char *take_as_named(G_GNUC_UNUSED gpointer unused, const char *path,

@@ -7,10 +7,15 @@
 #include <stdlib.h>
 #include <sysexits.h>
 
-static gboolean check_all_matched(GHashTable *only, GError **error)
+static gboolean check_all_matched(const Survey *survey, GError **error)
 {
+    GHashTable *only = survey->only;
     GHashTableIter all;
 
+    /* What is in a folder that cannot be read is unknown, and that is reported as a job. */
+    for (guint i = 0; i < survey->jobs->len; i++)
+        if (!((Job *)survey->jobs->pdata[i])->source.path)
+            return TRUE;
     g_hash_table_iter_init(&all, only);
     for (gpointer path, matched; g_hash_table_iter_next(&all, &path, &matched);)
         if (!matched && !sidecar_covers_folder(path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -30,10 +35,12 @@ static int conclude(const Survey *survey)
         g_warning("%s", (char *)causes->pdata[i]);
     if (!survey->only || survey->jobs->len > 1)
         g_message("%s", counts);
-    /* A picture that no sidecar covers has not been asked for, unless by name. */
-    for (guint i = 0; i < summary.troubles->len; i++)
-        unfinished |=
-            survey->only || g_array_index(summary.troubles, Trouble, i).job->recipe->has_sidecar;
+    for (guint i = 0; i < summary.troubles->len; i++) {
+        const Job *job = g_array_index(summary.troubles, Trouble, i).job;
+        /* To name a picture is to ask for it. */
+        unfinished |= !job->optional || (survey->only && job->source.path &&
+                                         g_hash_table_contains(survey->only, job->source.path));
+    }
     return summary.failed ? EXIT_FAILURE : unfinished ? EX_TEMPFAIL : EXIT_SUCCESS;
 }
 
@@ -41,9 +48,11 @@ static int run(Studio *studio, GHashTable *only, gboolean redo, GError **error)
 {
     g_autoptr(Scheduler) scheduler = scheduler_new(studio, FALSE, only, error);
 
-    if (!scheduler || (only && !check_all_matched(only, error)))
-        return EXIT_FAILURE;
+    if (!scheduler)
+        return fault_passes(*error) ? EX_TEMPFAIL : EXIT_FAILURE;
     const Survey *survey = scheduler_survey(scheduler);
+    if (only && !check_all_matched(survey, error))
+        return EXIT_FAILURE;
     for (guint i = 0; i < survey->jobs->len; i++)
         ((Job *)survey->jobs->pdata[i])->progress.redo = redo;
     if (!scheduler_loop(scheduler, error))
@@ -51,7 +60,7 @@ static int run(Studio *studio, GHashTable *only, gboolean redo, GError **error)
     const int status = conclude(survey);
     if (!scheduler_reports(scheduler))
         reporter_leave_part(survey);
-    return status;
+    return scheduler_hand_over(scheduler) ? status : EXIT_FAILURE;
 }
 
 static Studio *gather_files(char **files, const Policy *policy, GHashTable *only, GError **error)
@@ -60,11 +69,10 @@ static Studio *gather_files(char **files, const Policy *policy, GHashTable *only
 
     for (char **file = files; *file; file++) {
         g_autofree char *path = arguments_locate(*file, error);
-        Stamp stamp;
         if (!path)
             return NULL;
         g_hash_table_insert(only, g_strdup(path), NULL);
-        if (!stamp_path(path, &stamp)) {
+        if (file_is_absent(path)) {
             fail(error, FAULT_INPUT, "there is no %s", *file);
             return NULL;
         }

@@ -2,7 +2,10 @@
 
 #include "daemon/base/text.h"
 #include "daemon/codec/formats.h"
+#include "daemon/metadata/xmp_sidecar.h"
+#include "daemon/plan/decision.h"
 #include "daemon/plan/locate.h"
+#include "daemon/plan/selection.h"
 
 #include <sys/stat.h>
 
@@ -38,6 +41,7 @@ Folder *folder_new(const Studio *studio, const char *path)
                        .chain = chain_copy(NULL),
                        .planned = g_ptr_array_new_with_free_func((GDestroyNotify)job_unref),
                        .jobs = g_ptr_array_new(),
+                       .siblings = siblings_new(),
                        .named = table_new(NULL),
                        .sidecars = table_new((GDestroyNotify)sidecar_unref),
                        .found = table_new(g_free)};
@@ -52,6 +56,7 @@ void folder_free(Folder *folder)
     g_clear_pointer(&folder->recipe, recipe_unref);
     g_ptr_array_unref(folder->planned);
     g_ptr_array_unref(folder->jobs);
+    siblings_unref(folder->siblings);
     g_hash_table_unref(folder->named);
     g_hash_table_unref(folder->sidecars);
     g_hash_table_unref(folder->found);
@@ -131,6 +136,9 @@ static void read_sidecars(Folder *folder, const Listing *listing)
                             known && !known->problem && stamp_equal(&known->stamp, &entry->stamp)
                                 ? sidecar_ref(known)
                                 : read_sidecar(path, &entry->stamp));
+        /* No stamp will show that the error has passed. */
+        if (fault_passes(((Sidecar *)g_hash_table_lookup(folder->sidecars, entry->name))->problem))
+            folder->edition = 0;
     }
 }
 
@@ -177,10 +185,9 @@ static void note_named_files(const Planner *planner, const Sidecar *sidecar)
                          : NULL;
         if (!path)
             continue;
-        const char *key = setting->key->name;
-        const Naming naming = g_str_has_suffix(key, "mask") ? NAMED_AS_MASK
-                              : g_str_equal(key, "source")  ? NAMED_AS_SOURCE
-                                                            : NAMED_OTHERWISE;
+        const Naming naming = setting->key->flags & KEY_MASK        ? NAMED_AS_MASK
+                              : setting->key->flags & KEY_IS_SOURCE ? NAMED_AS_SOURCE
+                                                                    : NAMED_OTHERWISE;
         g_hash_table_insert(
             named, path,
             GINT_TO_POINTER(GPOINTER_TO_INT(g_hash_table_lookup(named, path)) | naming));
@@ -215,8 +222,35 @@ static GPtrArray *assign_sidecars(const Planner *planner)
     return others;
 }
 
+static void find_xmp(const Planner *planner, Job *job)
+{
+    g_autofree char *beside = g_path_get_dirname(job->source.path);
+    Listing *listing = listings_get(planner->listings, beside);
+    g_auto(GStrv) names = xmp_sidecar_names(path_name(job->source.path));
+
+    for (char **name = names; *name && !job->xmp.path; name++) {
+        const Entry *entry = listing_find_exactly(listing, *name);
+        if (!entry || entry->type != S_IFREG)
+            continue;
+        g_autofree char *path = g_build_filename(beside, *name, NULL);
+        job_set_xmp(job, &(Input){path, entry->stamp});
+    }
+}
+
+/* A camera writes a RAW file and its JPEG in either order, and a RAW converter exports later. */
+static void check_format(Job *job)
+{
+    if (job->sidecar || !format_is_raw(job->source.path)) {
+        format_check_path(job->source.path, &job->problem);
+        return;
+    }
+    job->optional = TRUE;
+    fail(&job->problem, FAULT_MISSING,
+         "bhl does not open RAW files; put a JPEG or TIFF of the same name beside each");
+}
+
 /* Takes over problem. */
-static void add_job(const Planner *planner, const char *name, const Input *source, Sidecar *own,
+static Job *add_job(const Planner *planner, const char *name, const Input *source, Sidecar *own,
                     GError *problem)
 {
     g_autofree char *id = g_build_filename(planner->folder->name, name, NULL);
@@ -227,10 +261,15 @@ static void add_job(const Planner *planner, const char *name, const Input *sourc
         g_ptr_array_add(chain, sidecar_ref(own));
         recipe = recipe_new(chain, planner->studio->root, &planner->finder);
     }
+    Job *job =
+        job_new(id, source, own ? own->path : NULL, recipe, planner->folder->siblings, problem);
     if (!problem && source->path && recipe->has_sidecar)
-        format_check_path(source->path, &problem);
-    g_ptr_array_add(planner->folder->planned,
-                    job_new(id, source, own ? own->path : NULL, recipe, problem));
+        check_format(job);
+    if (source->path)
+        find_xmp(planner, job);
+    job->skipped |= recipe_ignores(planner->folder->recipe, name);
+    g_ptr_array_add(planner->folder->planned, job);
+    return job;
 }
 
 static void add_picture_job(const Planner *planner, const char *name, const Entry *entry)
@@ -262,35 +301,57 @@ static void add_named_job(const Planner *planner, Sidecar *sidecar)
     add_job(planner, path_name(sidecar->path), &(Input){found, stamp}, sidecar, problem);
 }
 
-static char *folded_stem(const char *name)
-{
-    g_autofree char *stem = path_stem(name);
-
-    return text_fold(stem);
-}
-
 static gboolean wants_job(const Planner *planner, const Entry *entry)
 {
     if (entry->type == S_IFDIR || !format_is_picture(entry->name))
         return FALSE;
     if (g_hash_table_contains(planner->own_sidecars, entry->name))
         return TRUE;
-    g_autofree char *stem = folded_stem(entry->name);
+    g_autofree char *stem = listing_stem(entry->name);
     return !g_str_has_suffix(stem, ".mask") &&
            (format_of_path(entry->name) || !g_hash_table_contains(planner->stems, stem));
+}
+
+static int compare_ranks(gconstpointer a, gconstpointer b)
+{
+    const guint64 first = selection_rank((*(const Entry *const *)a)->name),
+                  second = selection_rank((*(const Entry *const *)b)->name);
+
+    return (first > second) - (first < second);
+}
+
+/* A partial listing must still yield the frames from which the shoot is decided. */
+static void examine_candidates(const Planner *planner, GError **error)
+{
+    const GPtrArray *entries = planner->listing->entries;
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+
+    for (guint i = 0; i < entries->len; i++) {
+        Entry *entry = entries->pdata[i];
+        if (!entry->type && format_of_path(entry->name) && wants_job(planner, entry) &&
+            !recipe_ignores(planner->folder->recipe, entry->name))
+            g_ptr_array_add(waiting, entry);
+    }
+    g_ptr_array_sort(waiting, compare_ranks);
+    const guint examined = MIN(waiting->len, SELECTION_CANDIDATES);
+    for (guint i = 0; i < examined; i++)
+        listing_find(planner->listing, ((Entry *)waiting->pdata[i])->name, *error ? NULL : error);
+    planner->folder->unplanned = waiting->len - examined;
 }
 
 static void add_jobs(const Planner *planner, const GPtrArray *named_sidecars)
 {
     const GPtrArray *entries = planner->listing->entries;
+    GError *problem = planner->listing->problem ? g_error_copy(planner->listing->problem) : NULL;
     GHashTableIter all;
 
     for (guint i = 0; i < entries->len; i++)
         if (format_of_path(((Entry *)entries->pdata[i])->name))
-            g_hash_table_add(planner->stems, folded_stem(((Entry *)entries->pdata[i])->name));
+            g_hash_table_add(planner->stems, listing_stem(((Entry *)entries->pdata[i])->name));
+    examine_candidates(planner, &problem);
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
-        if (wants_job(planner, entry)) {
+        if (entry->type && wants_job(planner, entry)) {
             add_picture_job(planner, entry->name, entry);
             g_hash_table_remove(planner->own_sidecars, entry->name);
         }
@@ -301,8 +362,10 @@ static void add_jobs(const Planner *planner, const GPtrArray *named_sidecars)
     for (guint i = 0; i < named_sidecars->len; i++)
         add_named_job(planner, named_sidecars->pdata[i]);
     /* So that it is reported where people look. */
-    if (planner->listing->problem)
-        add_job(planner, "folder", &(Input){0}, NULL, g_error_copy(planner->listing->problem));
+    if (problem) {
+        Job *job = add_job(planner, "folder", &(Input){0}, NULL, problem);
+        job->optional = job->skipped = FALSE;
+    }
 }
 
 static void carry_progress(const Folder *folder, const GPtrArray *earlier, const Studio *studio)
@@ -335,7 +398,7 @@ gboolean folder_plan(Folder *folder, const GPtrArray *inherited, const Studio *s
     g_autoptr(GHashTable) stems = table_new(NULL);
 
     folder->edition = planner.listing->edition;
-    folder->whole = !planner.listing->problem;
+    folder->whole = !planner.listing->problem && !planner.listing->partial;
     folder->planned = g_ptr_array_new_with_free_func((GDestroyNotify)job_unref);
     g_hash_table_remove_all(folder->named);
     g_hash_table_remove_all(folder->found);
@@ -352,4 +415,42 @@ gboolean folder_plan(Folder *folder, const GPtrArray *inherited, const Studio *s
     add_jobs(&planner, named_sidecars);
     carry_progress(folder, earlier, studio);
     return TRUE;
+}
+
+gboolean folder_ignores(const Folder *folder, const Listing *listing, const char *name)
+{
+    /* Capture One moves the frames that were rejected to a folder beside the session's file. */
+    for (guint i = 0; g_str_equal(name, "Trash") && i < listing->entries->len; i++)
+        if (g_str_has_suffix(((Entry *)listing->entries->pdata[i])->name, ".cosessiondb"))
+            return TRUE;
+    return recipe_ignores(folder->recipe, name);
+}
+
+gboolean folder_is_complete(const Folder *folder, const Studio *studio)
+{
+    const gint64 now = studio_now(studio);
+    guint done = 0;
+
+    for (guint i = 0; i < folder->jobs->len; i++) {
+        Job *job = folder->jobs->pdata[i];
+        const JobState state = job_status(job, studio, now).state;
+        if (state != JOB_DONE && !(state == JOB_WAITING && job->optional))
+            return FALSE;
+        done += state == JOB_DONE;
+    }
+    return folder->whole && done > 0;
+}
+
+GStrv folder_describe_shoot(const Folder *folder, const Studio *studio)
+{
+    Job *best = NULL;
+
+    for (guint i = 0; i < folder->jobs->len; i++) {
+        Job *job = folder->jobs->pdata[i];
+        const Record *record = job_record(job, studio);
+        if (record->decision && !g_strcmp0(record->basis, job->basis) &&
+            (!best || (best->sidecar && !job->sidecar)))
+            best = job;
+    }
+    return best ? decision_describe(studio, best->record) : g_new0(char *, 1);
 }

@@ -10,21 +10,34 @@ enum {
 };
 
 Job *job_new(const char *id, const Input *source, const char *sidecar, Recipe *recipe,
-             GError *problem)
+             Siblings *siblings, GError *problem)
 {
     Job *job = g_rc_box_new(Job);
     g_autofree char *stamp = stamp_text(&source->stamp);
     g_autofree char *fit_stamp = stamp_text(&recipe->fit_frame.stamp);
 
-    *job = (Job){g_strdup(id),
-                 g_strdup(sidecar),
-                 {g_strdup(source->path), source->stamp},
-                 recipe_ref(recipe),
-                 problem};
+    *job = (Job){.id = g_strdup(id),
+                 .sidecar = g_strdup(sidecar),
+                 .source = {g_strdup(source->path), source->stamp},
+                 .recipe = recipe_ref(recipe),
+                 .skipped = recipe->skip,
+                 .optional = !recipe->has_sidecar && !recipe->chooses_colours,
+                 .problem = problem,
+                 .siblings = siblings_ref(siblings)};
     job->basis = text_digest("%s %s", recipe->values, stamp);
     job->key = text_digest("%s %s %s", job->basis, recipe->stamps, fit_stamp);
     job->changed = job->progress.waiting_since = MAX(source->stamp.changed, recipe->changed);
     return job;
+}
+
+void job_set_xmp(Job *job, const Input *xmp)
+{
+    g_autofree char *stamp = stamp_text(&xmp->stamp);
+    g_autofree char *without = g_steal_pointer(&job->key);
+
+    job->xmp = (Input){g_strdup(xmp->path), xmp->stamp};
+    job->key = text_digest("%s %s", without, stamp);
+    job->changed = job->progress.waiting_since = MAX(job->changed, xmp->stamp.changed);
 }
 
 Job *job_ref(Job *job)
@@ -44,7 +57,9 @@ static void job_clear(gpointer data)
     g_clear_error(&job->collision);
     g_free(job->basis);
     g_free(job->key);
-    g_clear_pointer(&job->pool, g_ptr_array_unref);
+    g_free(job->xmp.path);
+    siblings_unref(job->siblings);
+    g_clear_error(&job->progress.setback);
     g_clear_pointer(&job->record, record_free);
 }
 
@@ -58,6 +73,7 @@ void job_inherit(Job *job, Job *earlier, const Studio *studio)
     if (g_str_equal(job->key, earlier->key)) {
         job->changed = MAX(job->changed, earlier->changed);
         job->progress = earlier->progress;
+        earlier->progress.setback = NULL;
         job->record = g_steal_pointer(&earlier->record);
         return;
     }
@@ -86,14 +102,15 @@ void job_set_record(Job *job, Record *record)
     job->record = record;
 }
 
-static gboolean is_finished(const Job *job, const Record *record)
+static gboolean is_finished(const Job *job, const Record *record, const Studio *studio)
 {
     const GError *problem = job->recipe->problem;
 
     /* Clearing away an example does not undo the work. */
     if (problem)
         return problem->code == FAULT_MISSING && !g_strcmp0(record->basis, job->basis);
-    return !job->problem && !g_strcmp0(record->key, job->key);
+    return !job->problem && !g_strcmp0(record->key, job->key) &&
+           !siblings_have_moved_on(job->siblings, studio, record);
 }
 
 const GError *job_problem(const Job *job)
@@ -116,6 +133,13 @@ static JobStatus changing(JobState before, gint64 moment, JobState after, const 
     return now < moment ? (JobStatus){before, cause, moment} : (JobStatus){after, cause};
 }
 
+static JobStatus held_up_by(const GError *problem)
+{
+    return (JobStatus){problem->code == FAULT_MISSING || fault_passes(problem) ? JOB_WAITING
+                                                                               : JOB_FAILED,
+                       problem};
+}
+
 JobStatus job_status(Job *job, const Studio *studio, gint64 now)
 {
     const Record *record = job_record(job, studio);
@@ -126,12 +150,15 @@ JobStatus job_status(Job *job, const Studio *studio, gint64 now)
     const gint64 settled = changed + from_seconds(studio->policy.settle);
     const GError *problem = job_problem(job);
 
-    if (!failure && !job->progress.redo && is_finished(job, record))
-        return (JobStatus){JOB_DONE};
+    if (record->problem)
+        return held_up_by(record->problem);
+    if (!failure && !job->progress.redo && is_finished(job, record, studio))
+        return record->selection && job->siblings->problem ? held_up_by(job->siblings->problem)
+                                                           : (JobStatus){JOB_DONE};
     if (now < settled)
         return (JobStatus){JOB_SETTLING, NULL, settled};
-    if (problem)
-        return (JobStatus){problem->code == FAULT_MISSING ? JOB_WAITING : JOB_FAILED, problem};
+    if (problem || job->progress.setback)
+        return held_up_by(problem ? problem : job->progress.setback);
     if (!failure)
         return (JobStatus){JOB_READY};
     switch (failure->code) {
@@ -170,7 +197,8 @@ char *job_output(const Job *job, const Studio *studio, const Rendition *renditio
         format = format_named("tiff");
     if (rendition->name)
         g_string_append_printf(path, "%s/", rendition->name);
-    g_autofree char *stem = path_stem(name);
+    g_autofree char *own_stem = path_stem(name);
+    g_autofree char *stem = rendition_stem(rendition, own_stem);
     g_string_append_printf(path, "%s.%s", stem,
                            format == own ? path_extension(name) : format->extensions[0]);
     return g_string_free(path, FALSE);

@@ -1,12 +1,12 @@
 /* One source with its recipe, and how far it has got. */
 #pragma once
 
-#include "daemon/plan/record.h"
+#include "daemon/plan/siblings.h"
 #include "daemon/sidecar/recipe.h"
 
 typedef enum {
     JOB_SETTLING, /* a part of it has only just changed */
-    JOB_WAITING,  /* for a part that is missing or half copied */
+    JOB_WAITING,  /* for a part that is missing or half copied, or for an error to pass */
     JOB_READY,
     JOB_DONE,
     JOB_FAILED,
@@ -17,8 +17,9 @@ typedef enum {
 typedef struct {
     gint64 waiting_since; /* the change that began its present wait */
     gint64 held_until;
-    int refusals; /* for want of room */
-    int kills;    /* of its worker, by others */
+    GError *setback; /* the passing error that ended its last attempt */
+    int setbacks;    /* in a row */
+    int kills;       /* of its worker, by others */
     gboolean redo, tried;
 } Progress;
 
@@ -26,14 +27,17 @@ typedef struct {
     char *id;      /* relative to in/: the source, or a sidecar that has a name of its own */
     char *sidecar; /* the job's own, if it has one */
     Input source;  /* its path is NULL if it cannot be found */
+    Input xmp;     /* its XMP sidecar, if it has one */
     Recipe *recipe;
+    gboolean skipped;  /* by the key skip or ignore */
+    gboolean optional; /* nobody has asked for it, so a run does not fail while it waits */
     GError *problem;   /* found while planning */
     GError *collision; /* with another job's output */
     /* Digests: basis of the settings and the source's stamp, key of those and the stamps of the
      * named files. */
     char *basis, *key;
-    gint64 changed;  /* the latest change to any of its parts */
-    GPtrArray *pool; /* the jobs that stand for its folder in a shared fit, not owned */
+    gint64 changed; /* the latest change to any of its parts */
+    Siblings *siblings;
 
     Record *record; /* NULL until job_record() */
     Progress progress;
@@ -41,7 +45,8 @@ typedef struct {
 
 /* Takes over problem. */
 Job *job_new(const char *id, const Input *source, const char *sidecar, Recipe *recipe,
-             GError *problem);
+             Siblings *siblings, GError *problem);
+void job_set_xmp(Job *job, const Input *xmp);
 Job *job_ref(Job *job);
 void job_unref(Job *job);
 

@@ -2,6 +2,7 @@
 
 #include "daemon/base/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -55,6 +56,11 @@ static char *locate_from(const Studio *studio, Listings *listings, const char *p
         /* One answer for a broken link and a forbidden one, so as to tell nothing of the outside.
          */
         g_autofree char *target = may_follow ? realpath(spelt, NULL) : NULL;
+        if (may_follow && !target && !errno_means_absent() &&
+            fault_of_errno(errno) == FAULT_PASSING) {
+            fail_errno(error, "follow", spelt);
+            return NULL;
+        }
         if (target && permitted_base(studio, target))
             return locate_from(studio, listings, target, FALSE, stamp, error);
         fail(error, FAULT_INPUT,

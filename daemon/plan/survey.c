@@ -1,12 +1,18 @@
 #include "daemon/plan/survey.h"
 
 #include "daemon/base/text.h"
+#include "daemon/codec/formats.h"
+#include "daemon/plan/selection.h"
 
 #include <sys/stat.h>
 
-enum {
-    POOL_SIZE = 8
-};
+static gboolean names_only_pictures(const GList *paths)
+{
+    for (Stamp stamp; paths; paths = paths->next)
+        if (!format_is_picture(paths->data) || stamp_path(paths->data, &stamp) != S_IFREG)
+            return FALSE;
+    return TRUE;
+}
 
 Survey *survey_new(const Studio *studio, Watcher *watcher, GHashTable *only)
 {
@@ -18,6 +24,9 @@ Survey *survey_new(const Studio *studio, Watcher *watcher, GHashTable *only)
                        g_ptr_array_new_with_free_func((GDestroyNotify)folder_free),
                        g_ptr_array_new(),
                        g_hash_table_new(g_str_hash, g_str_equal)};
+    g_autoptr(GList) paths = only ? g_hash_table_get_keys(only) : NULL;
+    if (paths && names_only_pictures(paths))
+        listings_narrow(survey->listings, paths);
     return survey;
 }
 
@@ -61,12 +70,12 @@ static gboolean walk(Survey *survey, GHashTable *earlier, const char *path,
     g_ptr_array_add(survey->folders, folder);
     gboolean changed = folder_plan(folder, inherited, survey->studio, survey->listings);
 
-    const GPtrArray *entries = listings_get(survey->listings, path)->entries;
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+    const Listing *listing = listings_get(survey->listings, path);
+    for (guint i = 0; i < listing->entries->len; i++) {
+        const Entry *entry = listing->entries->pdata[i];
         g_autofree char *inner =
             entry->type == S_IFDIR ? g_build_filename(path, entry->name, NULL) : NULL;
-        if (inner && is_on_the_way(survey, inner))
+        if (inner && is_on_the_way(survey, inner) && !folder_ignores(folder, listing, entry->name))
             changed |= walk(survey, earlier, inner, folder->chain);
     }
     return changed;
@@ -118,21 +127,31 @@ static void claim_outputs(Job *job, GHashTable *owners, const Studio *studio)
     }
 }
 
-static void choose_pool(const Folder *folder)
+static int compare_ranks(gconstpointer a, gconstpointer b)
 {
-    g_autoptr(GPtrArray) frames = g_ptr_array_new();
-    g_autoptr(GPtrArray) pool = g_ptr_array_new();
+    const char *first = (*(const Job *const *)a)->id, *second = (*(const Job *const *)b)->id;
 
+    return (selection_rank(first) > selection_rank(second)) -
+           (selection_rank(first) < selection_rank(second));
+}
+
+static void list_siblings(const Folder *folder)
+{
+    Siblings *siblings = folder->siblings;
+
+    g_ptr_array_set_size(siblings->candidates, 0);
+    siblings->changed = 0;
     for (guint i = 0; i < folder->jobs->len; i++) {
         Job *job = folder->jobs->pdata[i];
-        g_clear_pointer(&job->pool, g_ptr_array_unref);
-        job->pool = g_ptr_array_ref(pool);
-        if (job->source.path && !job->problem && job_is_shared(job))
-            g_ptr_array_add(frames, job);
+        if (!job->source.path || job->problem || !job_is_shared(job))
+            continue;
+        g_ptr_array_add(siblings->candidates, job);
+        siblings->changed = MAX(siblings->changed, job->source.stamp.changed);
     }
-    const guint count = MIN(frames->len, POOL_SIZE);
-    for (guint i = 0; i < count; i++)
-        g_ptr_array_add(pool, frames->pdata[(2 * i + 1) * frames->len / (2 * count)]);
+    siblings->count = siblings->candidates->len + folder->unplanned;
+    g_ptr_array_sort(siblings->candidates, compare_ranks);
+    g_ptr_array_set_size(siblings->candidates,
+                         (int)MIN(siblings->candidates->len, SELECTION_CANDIDATES));
 }
 
 static gboolean tick(GHashTable *only, const char *path)
@@ -145,7 +164,8 @@ static gboolean tick(GHashTable *only, const char *path)
 
 static gboolean is_selected(const Survey *survey, const Folder *folder, const Job *job)
 {
-    if (!survey->only)
+    /* A folder that cannot be read stands in the way of whatever was asked for in it. */
+    if (!survey->only || (!job->source.path && !job->sidecar && !folder->whole))
         return TRUE;
     g_autofree char *path = job_path(job, survey->studio);
     gboolean selected = tick(survey->only, job->source.path) | tick(survey->only, job->sidecar);
@@ -165,15 +185,18 @@ static void gather_jobs(Survey *survey, Folder *folder, GHashTable *named, GHash
         g_clear_error(&job->collision);
         if (!is_real_job(job, named, survey->studio))
             continue;
+        const gboolean selected = is_selected(survey, folder, job);
+        if (job->skipped)
+            continue;
         if (job->source.path && !job->problem && job->recipe->chooses_colours)
             claim_outputs(job, owners, survey->studio);
         g_ptr_array_add(folder->jobs, job);
-        if (is_selected(survey, folder, job)) {
+        if (selected) {
             g_ptr_array_add(survey->jobs, job);
             g_hash_table_insert(survey->jobs_by_id, job->id, job);
         }
     }
-    choose_pool(folder);
+    list_siblings(folder);
 }
 
 /* Settles what no folder can by itself: which pictures are jobs, and whose outputs collide. */
@@ -190,12 +213,39 @@ static void reconcile(Survey *survey)
         gather_jobs(survey, survey->folders->pdata[i], named, owners);
 }
 
+Survey *survey_new_for_series(const Studio *studio, Recipe *recipe, const GArray *sources,
+                              const char *const *names)
+{
+    Survey *survey = survey_new(studio, NULL, NULL);
+    Folder *folder = folder_new(studio, studio->in);
+
+    folder->recipe = recipe_ref(recipe);
+    for (guint i = 0; i < sources->len; i++) {
+        const Input *source = &g_array_index(sources, Input, i);
+        g_ptr_array_add(folder->planned,
+                        job_new(names[i], source, NULL, recipe, folder->siblings, NULL));
+    }
+    g_ptr_array_add(survey->folders, folder);
+    reconcile(survey);
+    return survey;
+}
+
+gboolean survey_is_whole(const Survey *survey)
+{
+    for (guint i = 0; i < survey->folders->len; i++)
+        if (!((Folder *)survey->folders->pdata[i])->whole)
+            return FALSE;
+    return !survey->only;
+}
+
 gboolean survey_update(Survey *survey)
 {
     g_autoptr(GHashTable) earlier =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)folder_free);
     g_autoptr(GPtrArray) no_sidecars = g_ptr_array_new();
 
+    if (survey->studio->bare)
+        return FALSE;
     while (survey->folders->len) {
         Folder *folder = g_ptr_array_steal_index_fast(survey->folders, 0);
         g_hash_table_insert(earlier, folder->path, folder);

@@ -15,10 +15,15 @@ typedef struct {
 /* With only, it has the jobs of which those absolute paths are the source, a sidecar or a folder.
  */
 Survey *survey_new(const Studio *studio, Watcher *watcher, GHashTable *only);
+/* Has a job for each Input in sources, under the name at the same index, and never looks at in/. */
+Survey *survey_new_for_series(const Studio *studio, Recipe *recipe, const GArray *sources,
+                              const char *const *names);
 void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
 /* Lists the stale folders. If it returns TRUE, jobs and folders have been replaced. */
 gboolean survey_update(Survey *survey);
+/* Whether every folder was listed in full, so that what it lacks is not there. */
+gboolean survey_is_whole(const Survey *survey);
 /* Has the next update look at the parts of this job again. */
 void survey_invalidate(Survey *survey, const Job *job);

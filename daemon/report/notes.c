@@ -20,11 +20,15 @@ gboolean note_is_due(const Job *job, JobStatus status, gint64 waited_since)
 static char *note_path(const Studio *studio, const Job *job, const char *suffix)
 {
     const char *name = path_name(job->id);
+    const gsize room = NAME_MAX - strlen(WAITING);
 
-    /* The longest names leave no room for the suffix. */
-    return g_strdup_printf("%s/%.*s%s", studio->out,
-                           (int)(name - job->id + MIN(strlen(name), NAME_MAX - strlen(WAITING))),
-                           job->id, suffix);
+    if (strlen(name) <= room)
+        return g_strdup_printf("%s/%s%s", studio->out, job->id, suffix);
+    /* The longest names leave no room for the suffix, so a digest stands for their end. */
+    g_autofree char *digest = text_digest("%s", name);
+    const char *end = g_utf8_find_prev_char(name, name + room - strlen(digest));
+    return g_strdup_printf("%s/%.*s~%s%s", studio->out, (int)((end ? end : name) - job->id),
+                           job->id, digest, suffix);
 }
 
 /* Returns the path of the note, or NULL if none is due. A new note is logged if announced is

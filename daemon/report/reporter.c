@@ -88,7 +88,7 @@ void reporter_leave_part(const Survey *survey)
     for (guint i = 0; i < survey->folders->len; i++) {
         const Folder *folder = survey->folders->pdata[i];
         gboolean ours = FALSE;
-        for (guint j = 0; j < folder->jobs->len; j++) {
+        for (guint j = 0; folder->whole && j < folder->jobs->len; j++) {
             Job *job = folder->jobs->pdata[j];
             if (g_hash_table_contains(survey->jobs_by_id, job->id))
                 ours = TRUE;

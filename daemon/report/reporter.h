@@ -14,5 +14,5 @@ void reporter_update_folders(Reporter *reporter, const Survey *survey, double pa
 void reporter_write_status(const Summary *summary, const char *activity);
 
 /* For a run that did only a part of the work, as it leaves. It writes the notes of its own jobs
- * and, if nobody else is at work, the proof sheets. */
+ * and, if nobody else is at work, the proof sheets of the folders that it has read in full. */
 void reporter_leave_part(const Survey *survey);

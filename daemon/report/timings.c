@@ -29,6 +29,35 @@ static char *json_line(const char *id, const Record *record)
     return json_print(object);
 }
 
+/* A power cut leaves half a line or zero bytes at the end, which would spoil the next line. */
+static gboolean cut_to_last_line(Fd fd)
+{
+    char block[4096];
+    Stamp stamp;
+
+    if (!stamp_at(fd, "", &stamp))
+        return FALSE;
+    gint64 end = stamp.size;
+    for (const char *newline = NULL; end > 0 && !newline;) {
+        const gint64 length = MIN(end, (gint64)sizeof block);
+        if (pread(fd, block, length, end - length) != length)
+            return FALSE;
+        newline = memrchr(block, '\n', length);
+        end -= newline ? block + length - (newline + 1) : length;
+    }
+    return end == stamp.size || !ftruncate(fd, end);
+}
+
+static gboolean is_ours(const char *path)
+{
+    static const char zeros[sizeof SIGNATURE];
+    g_autoptr(GString) start = file_read(path, sizeof zeros, NULL);
+
+    /* A power cut can leave even the first line as zeros. */
+    return (start && !memcmp(start->str, zeros, start->len)) ||
+           report_file_is_ours(path, SIGNATURE);
+}
+
 void timings_append(const Studio *studio, const char *id, const Record *record)
 {
     g_autofree char *path = g_build_filename(studio->out, "timings.jsonl", NULL);
@@ -37,16 +66,14 @@ void timings_append(const Studio *studio, const char *id, const Record *record)
     g_auto(Fd) claim = studio_claim(studio, "timings", TRUE, NULL);
     Stamp stamp;
 
-    if (claim < 0 || !report_file_is_ours(path, SIGNATURE))
+    if (claim < 0 || !is_ours(path))
         return;
     if (stamp_path(path, &stamp) && stamp.size >= MOST_BYTES &&
-        !(report_file_is_ours(older, SIGNATURE) && file_move(path, older, TRUE, NULL)))
+        !(is_ours(older) && file_move(path, older, TRUE, NULL)))
         return;
-    g_auto(Fd) fd = file_open(path, O_WRONLY | O_CREAT | O_APPEND, NULL);
-    /* Half a line would spoil the next one too. */
-    if (stamp_at(fd, "", &stamp) && !file_write(fd, line, strlen(line)) &&
-        ftruncate(fd, stamp.size))
-        g_warning("%s ends in half a line", path);
+    g_auto(Fd) fd = file_open(path, O_RDWR | O_CREAT | O_APPEND, NULL);
+    if (cut_to_last_line(fd) && !file_write(fd, line, strlen(line)))
+        cut_to_last_line(fd);
 }
 
 void timings_log(const char *id, const Record *record)

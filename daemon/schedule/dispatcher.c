@@ -1,8 +1,11 @@
 #include "daemon/schedule/dispatcher.h"
 
 #include "daemon/report/timings.h"
+#include "daemon/schedule/cpus.h"
 #include "daemon/schedule/service.h"
 #include "daemon/work/perform.h"
+
+#include <math.h>
 
 #define RETRY_SECONDS 0.25
 
@@ -31,20 +34,46 @@ static void take_failure(const Studio *studio, Job *job, const Ending *ending)
     job->progress.redo = FALSE;
     job->progress.tried = TRUE;
     job_set_record(job, NULL);
-    if (!job_failure(job, studio)) {
+    if (!job_failure(job, studio) && !job->record->problem) {
         error->code = FAULT_SYSTEM;
         record_set_failure(job->record, studio, job->key, error);
     }
+}
+
+static void log_remarks(const char *id, const Record *record)
+{
+    g_autoptr(GHashTable) logged = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < record->outputs->len; i++)
+        for (char **text = g_array_index(record->outputs, Output, i).remarks; text && *text; text++)
+            if (g_hash_table_add(logged, *text))
+                g_warning("%s: %s", id, *text);
 }
 
 static void take_success(const Studio *studio, Job *job, const Ending *ending)
 {
     Record *record = record_load(studio, job->id);
 
-    if (ending->code == REPLY_RENDERED)
-        timings_log(job->id, record);
+    if (ending->code == REPLY_RENDERED && !record->problem) {
+        if (!studio->bare)
+            timings_log(job->id, record);
+        log_remarks(job->id, record);
+    }
     job->progress.redo = FALSE;
     job_set_record(job, record);
+}
+
+/* The waits double, so that a job whose error never passes lets the others by. */
+static void take_setback(const Studio *studio, Job *job, const Ending *ending)
+{
+    Progress *progress = &job->progress;
+    const double seconds = ldexp(RETRY_SECONDS, MIN(progress->setbacks, DBL_MANT_DIG));
+
+    if (!progress->setbacks++)
+        progress->waiting_since = studio_now(studio);
+    progress->setback = g_error_new_literal(FAULT, ending->code, ending->message);
+    progress->held_until = studio_now(studio) + from_seconds(MIN(seconds, studio->policy.patience));
+    job_set_record(job, NULL);
 }
 
 static void note_room(Dispatcher *dispatcher, const Ending *ending)
@@ -71,7 +100,7 @@ static void job_ended(Job *ordered, const Ending *ending, gpointer data)
     Job *job = planned && g_str_equal(planned->key, ordered->key) ? planned : ordered;
     Job *suspect = find_by_source(dispatcher->survey, ending->suspect);
 
-    dispatcher->news = TRUE;
+    dispatcher->job_ended = TRUE;
     note_room(dispatcher, ending);
     if (ending->died)
         studio_sweep_drafts(studio);
@@ -79,19 +108,25 @@ static void job_ended(Job *ordered, const Ending *ending, gpointer data)
         job_set_record(planned, NULL);
     job->progress.held_until = studio_now(studio) + from_seconds(RETRY_SECONDS);
 
+    g_clear_error(&job->progress.setback);
+    siblings_refresh(job->siblings, studio);
+
     if (ending->by_others && ++job->progress.kills < MOST_KILLS)
         return;
+    if (ending->code == FAULT_NO_ROOM || ending->code == FAULT_PASSING) {
+        take_setback(studio, job, ending);
+        return;
+    }
+    job->progress.setbacks = 0;
     if (ending->code < 0)
         take_success(studio, job, ending);
     else if (fault_is_recorded(ending->code))
         take_failure(studio, suspect ? suspect : job, ending);
+    else if (ending->code == FAULT_CHANGED && studio->bare)
+        take_failure(studio, job, ending);
     else if (ending->code == FAULT_CHANGED) {
         survey_invalidate(dispatcher->survey, job);
         dispatcher->survey_is_stale = TRUE;
-    } else if (ending->code == FAULT_NO_ROOM) {
-        /* Ever longer, so that a picture for which there never is room lets the others by. */
-        const double seconds = 2 * ++job->progress.refusals * studio->policy.poll;
-        job->progress.held_until += from_seconds(MIN(seconds, studio->policy.patience));
     }
 }
 
@@ -119,16 +154,70 @@ static JobStatus status_here(const Dispatcher *dispatcher, Job *job, gint64 now)
     if (dispatcher->once && status.cause && status.cause->code == FAULT_SYSTEM &&
         status.cause == job_failure(job, studio))
         status = (JobStatus){job->progress.tried ? JOB_FAILED : JOB_READY};
+    if (status.cause && status.cause == job->progress.setback)
+        status.state = JOB_READY;
     if (status.state == JOB_READY && now < job->progress.held_until)
-        return (JobStatus){JOB_SETTLING, NULL, job->progress.held_until};
+        return (JobStatus){JOB_SETTLING, status.cause, job->progress.held_until};
     return status;
+}
+
+/* For an error that the planning met, as opposed to a worker. */
+static void read_again(Dispatcher *dispatcher, Job *job, const GError *cause)
+{
+    if (cause == job->record->problem)
+        job_set_record(job, NULL);
+    else if (cause == job->siblings->problem)
+        siblings_refresh(job->siblings, dispatcher->survey->studio);
+    else if (!dispatcher->survey_is_stale) {
+        listings_invalidate(dispatcher->survey->listings, NULL);
+        dispatcher->survey_is_stale = TRUE;
+    }
+}
+
+static gboolean is_out_of_patience(const Dispatcher *dispatcher, const Job *job, gint64 now)
+{
+    const double patience = dispatcher->survey->studio->policy.patience;
+
+    return dispatcher->once &&
+           (job->progress.setback
+                ? job->progress.setbacks > 1 &&
+                      now - job->progress.waiting_since > from_seconds(patience)
+                : dispatcher->doubt_since &&
+                      milliseconds_since(dispatcher->doubt_since) > 1000 * patience);
+}
+
+/* Returns when it is next worth looking at the job, or 0. */
+static gint64 review_job(Dispatcher *dispatcher, Job *job, gint64 now, gboolean may_read,
+                         gboolean *in_doubt)
+{
+    const JobStatus status = status_here(dispatcher, job, now);
+    const gint64 note_due =
+        job->progress.waiting_since + from_seconds(dispatcher->survey->studio->policy.patience);
+    const gboolean passes = fault_passes(status.cause);
+
+    *in_doubt |= passes && status.state == JOB_WAITING;
+    if (passes && is_out_of_patience(dispatcher, job, now))
+        return 0;
+    if (status.state == JOB_READY && !worker_pool_has_job(dispatcher->workers, job->id))
+        g_queue_push_tail(&dispatcher->ready, job);
+    dispatcher->unfinished += status.state == JOB_READY || status.state == JOB_SETTLING || passes ||
+                              g_error_matches(status.cause, FAULT, FAULT_ZERO_TAIL);
+    if (passes && status.state == JOB_WAITING) {
+        if (may_read)
+            read_again(dispatcher, job, status.cause);
+        return now + from_seconds(RETRY_SECONDS);
+    }
+    if (status.state == JOB_WAITING && note_due > now)
+        return status.until ? MIN(status.until, note_due) : note_due;
+    return status.until;
 }
 
 gint64 dispatcher_review(Dispatcher *dispatcher)
 {
     const Survey *survey = dispatcher->survey;
-    const gint64 now = studio_now(survey->studio),
-                 patience = from_seconds(survey->studio->policy.patience);
+    const gint64 now = studio_now(survey->studio), start = g_get_monotonic_time();
+    const gboolean may_read = start >= dispatcher->next_reading;
+    gboolean in_doubt = FALSE;
     gint64 next = G_MAXINT64;
 
     g_queue_clear(&dispatcher->ready);
@@ -138,17 +227,16 @@ gint64 dispatcher_review(Dispatcher *dispatcher)
         /* Reading the records of a large share takes a while. */
         if (!job->record)
             service_pulse();
-        const JobStatus status = status_here(dispatcher, job, now);
-        const gint64 note_due = job->progress.waiting_since + patience;
-        if (status.state == JOB_READY && !worker_pool_has_job(dispatcher->workers, job->id))
-            g_queue_push_tail(&dispatcher->ready, job);
-        dispatcher->unfinished += status.state == JOB_READY || status.state == JOB_SETTLING ||
-                                  g_error_matches(status.cause, FAULT, FAULT_ZERO_TAIL);
-        if (status.until)
-            next = MIN(next, status.until);
-        if (status.state == JOB_WAITING && note_due > now)
-            next = MIN(next, note_due);
+        const gint64 due = review_job(dispatcher, job, now, may_read, &in_doubt);
+        if (due)
+            next = MIN(next, due);
     }
+    if (!in_doubt || !dispatcher->doubt_since)
+        dispatcher->doubt_since = in_doubt ? start : 0;
+    /* Each wait is as long as the error has lasted. */
+    if (in_doubt && may_read)
+        dispatcher->next_reading = start + MIN(start - dispatcher->doubt_since,
+                                               from_seconds(survey->studio->policy.patience));
     if (!dispatcher->unfinished)
         dispatcher->full_since = 0;
     return next == G_MAXINT64 ? next : next - studio_now(survey->studio);
@@ -169,6 +257,8 @@ void dispatcher_start(Dispatcher *dispatcher)
         /* It may have been blamed for a crash since it was queued. */
         if (status_here(dispatcher, job, studio_now(studio)).state == JOB_READY)
             worker_pool_assign(dispatcher->workers, job,
-                               (int)MAX(g_get_num_processors() / at_once, 1));
+                               (int)MAX((guint)cpus_usable() / at_once, 1));
+        else
+            dispatcher->job_ended = TRUE;
     }
 }

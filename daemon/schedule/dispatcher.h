@@ -7,13 +7,16 @@
 typedef struct {
     Survey *survey;
     WorkerPool *workers;
-    gboolean once; /* a failure that may pass is tried once, rather than again and again */
+    gboolean once; /* in a run: a lasting error is tried once, and a passing one for the patience */
     GQueue ready;
-    guint unfinished;  /* jobs that will be started without anyone's help */
-    gint64 full_since; /* when the disk was found full, or 0; by the monotonic clock */
-    gint64 next_probe; /* of that disk */
-    gboolean news,
-        survey_is_stale; /* a job has ended; the survey needs an update. The caller resets them. */
+    guint unfinished;    /* jobs that will be started without anyone's help */
+    gint64 full_since;   /* when the disk was found full, or 0; by the monotonic clock */
+    gint64 next_probe;   /* of that disk */
+    gint64 doubt_since;  /* since when passing errors have held jobs up, or 0; by that clock too */
+    gint64 next_reading; /* of the folders and records that gave such errors */
+    /* The caller resets these two. */
+    gboolean job_ended;
+    gboolean survey_is_stale;
 } Dispatcher;
 
 Dispatcher *dispatcher_new(Survey *survey, gboolean once);

@@ -1,8 +1,11 @@
 #include "daemon/schedule/scheduler.h"
 
 #include "daemon/base/log.h"
+#include "daemon/plan/selection.h"
 #include "daemon/report/reporter.h"
 #include "daemon/schedule/dispatcher.h"
+#include "daemon/schedule/handover.h"
+#include "daemon/schedule/mounts.h"
 #include "daemon/schedule/service.h"
 #include "daemon/work/archive.h"
 
@@ -35,19 +38,20 @@ struct Scheduler {
     Survey *survey;
     Dispatcher *dispatcher;
     Reporter *reporter;
-    gint64 due[TIMERS], rested[TIMERS]; /* by the monotonic clock */
-    gint64 stop_by;                     /* 0 until we are asked to stop */
+    Handover *handover;
+    gint64 due[TIMERS], not_before[TIMERS]; /* by the monotonic clock */
+    gint64 stop_by;                         /* 0 until we are asked to stop */
     GError *error;
 };
 
-static void ask(Scheduler *self, Timer timer, double seconds)
+static void schedule(Scheduler *self, Timer timer, double seconds)
 {
     const gint64 moment = g_get_monotonic_time() + from_seconds(seconds);
 
-    self->due[timer] = MIN(self->due[timer], MAX(moment, self->rested[timer]));
+    self->due[timer] = MIN(self->due[timer], MAX(moment, self->not_before[timer]));
 }
 
-static void ask_now(Scheduler *self, Timer timer)
+static void schedule_now(Scheduler *self, Timer timer)
 {
     self->due[timer] = 0;
 }
@@ -57,24 +61,28 @@ static void forget_records(Scheduler *self, gboolean all)
     for (guint i = 0; i < self->survey->jobs->len; i++) {
         Job *job = self->survey->jobs->pdata[i];
         const GError *failure = job->record ? job_failure(job, self->studio) : NULL;
-        if (!all && (!failure || failure->code == FAULT_SYSTEM))
+        const gboolean unread = job->record && job->record->problem;
+        if (!all && !unread && (!failure || failure->code == FAULT_SYSTEM))
             continue;
         const gint64 time = job->record ? job->record->failure.time : 0;
         job_set_record(job, NULL);
-        if (all || job_record(job, self->studio)->failure.time != time)
-            ask(self, TIMER_REVIEW, 0);
+        if (all || unread || job_record(job, self->studio)->failure.time != time)
+            schedule(self, TIMER_REVIEW, 0);
     }
+    for (guint i = 0; i < self->survey->folders->len; i++)
+        if (siblings_refresh(((Folder *)self->survey->folders->pdata[i])->siblings, self->studio))
+            schedule(self, TIMER_REVIEW, 0);
 }
 
-static void start_afresh(Scheduler *self)
+static void read_everything_again(Scheduler *self)
 {
     listings_invalidate(self->survey->listings, NULL);
     forget_records(self, TRUE);
     reporter_free(self->reporter);
     self->reporter = reporter_new();
-    ask_now(self, TIMER_TIDY);
-    ask_now(self, TIMER_UPDATE);
-    ask_now(self, TIMER_REVIEW);
+    schedule_now(self, TIMER_TIDY);
+    schedule_now(self, TIMER_UPDATE);
+    schedule_now(self, TIMER_REVIEW);
 }
 
 static gboolean claim_watch(Scheduler *self, GError **error)
@@ -98,12 +106,16 @@ static gboolean check_presence(Scheduler *self)
     if (!self->watching)
         return present || fail(self->error ? NULL : &self->error, FAULT_SYSTEM, "%s has gone",
                                self->studio->root);
+    if (!mounts_check_unchanged(self->studio->root, self->error ? NULL : &self->error)) {
+        self->absent = TRUE;
+        return FALSE;
+    }
     if (present && !self->absent && studio_claim_stands(self->studio, self->claim))
         return TRUE;
     if (present && claim_watch(self, &error)) {
         g_message("%s is back", self->studio->root);
         self->absent = FALSE;
-        start_afresh(self);
+        read_everything_again(self);
         return TRUE;
     }
     if (g_error_matches(error, FAULT, FAULT_BUSY) && !self->error)
@@ -119,15 +131,15 @@ static gboolean check_presence(Scheduler *self)
 static void poll_folders(Scheduler *self)
 {
     if (check_presence(self) && self->watching && listings_poll(self->survey->listings))
-        ask(self, TIMER_UPDATE, 0);
-    ask(self, TIMER_POLL, self->studio->policy.poll);
+        schedule(self, TIMER_UPDATE, 0);
+    schedule(self, TIMER_POLL, self->studio->policy.poll);
 }
 
 static void update(Scheduler *self)
 {
     if (check_presence(self) && survey_update(self->survey)) {
         g_queue_clear(&self->dispatcher->ready);
-        ask_now(self, TIMER_REVIEW);
+        schedule_now(self, TIMER_REVIEW);
     }
 }
 
@@ -141,7 +153,7 @@ static void rescan(Scheduler *self)
     update(self);
     if (!self->absent)
         forget_records(self, FALSE);
-    ask(self, TIMER_RESCAN, self->studio->policy.poll);
+    schedule(self, TIMER_RESCAN, self->studio->policy.poll);
 }
 
 static void show_progress(const Scheduler *self)
@@ -164,16 +176,16 @@ static void review(Scheduler *self)
         return;
     const gint64 next = dispatcher_review(self->dispatcher);
     if (next != NEVER)
-        ask(self, TIMER_REVIEW, (double)next / G_USEC_PER_SEC);
+        schedule(self, TIMER_REVIEW, (double)next / G_USEC_PER_SEC);
     if (!self->watching && isatty(STDERR_FILENO))
         show_progress(self);
-    ask(self, TIMER_REPORT, 0);
+    schedule(self, TIMER_REPORT, 0);
 }
 
 static void inspect(Scheduler *self)
 {
     worker_pool_inspect(self->dispatcher->workers, IDLE_WORKER_SECONDS);
-    ask(self, TIMER_INSPECT, IDLE_WORKER_SECONDS);
+    schedule(self, TIMER_INSPECT, IDLE_WORKER_SECONDS);
 }
 
 static const char *activity(const Scheduler *self)
@@ -185,13 +197,13 @@ static const char *activity(const Scheduler *self)
 
 gboolean scheduler_reports(const Scheduler *self)
 {
-    return self->watching ||
-           (!self->survey->only && !studio_is_claimed(self->studio, CLAIM_OF_WATCH));
+    return self->watching || (!self->survey->only && !self->studio->bare &&
+                              !studio_is_claimed(self->studio, CLAIM_OF_WATCH));
 }
 
 static void report(Scheduler *self)
 {
-    ask(self, TIMER_REPORT, MIN(HEARTBEAT_SECONDS, self->studio->policy.patience));
+    schedule(self, TIMER_REPORT, MIN(HEARTBEAT_SECONDS, self->studio->policy.patience));
     if (self->absent || !scheduler_reports(self))
         return;
     g_auto(Summary) summary = summary_of(self->survey);
@@ -203,13 +215,43 @@ static void report(Scheduler *self)
                             self->watching);
     reporter_write_status(&summary, activity(self));
     service_status(status);
+    if (self->watching && !self->stop_by &&
+        handover_update(self->handover, self->studio->policy.patience))
+        schedule(self, TIMER_REPORT, 0);
+}
+
+/* The small copies of a shoot's frames go with its last frame. */
+static void prune_samples(const Survey *survey)
+{
+    g_autofree char *top = selection_samples_folder(survey->studio, NULL);
+    g_autoptr(GPtrArray) names = folder_names(top, NULL);
+    g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const gint64 listed = ((Folder *)survey->folders->pdata[0])->planned_at;
+
+    for (guint i = 0; i < survey->folders->len; i++) {
+        const Folder *folder = survey->folders->pdata[i];
+        if (folder->jobs->len)
+            g_hash_table_add(needed, selection_samples_folder(survey->studio,
+                                                              *folder->name ? folder->name : "."));
+    }
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = g_build_filename(top, names->pdata[i], NULL);
+        Stamp stamp;
+        /* A newer one is another process's, for a shoot that we have not seen yet. */
+        if (!g_hash_table_contains(needed, path) && stamp_path(path, &stamp) &&
+            stamp.changed < listed)
+            folder_remove_tree(path);
+    }
 }
 
 static void tidy(Scheduler *self)
 {
     studio_sweep_drafts(self->studio);
-    archive_prune(self->studio);
-    ask(self, TIMER_TIDY, TIDY_SECONDS);
+    if (!self->survey->only && !self->studio->bare && !self->absent)
+        archive_prune(self->studio);
+    if (survey_is_whole(self->survey) && !self->absent)
+        prune_samples(self->survey);
+    schedule(self, TIMER_TIDY, TIDY_SECONDS);
 }
 
 /* After a timer comes a rest, of so many times what it took, within limits in seconds. That bounds
@@ -234,9 +276,9 @@ static void run_timer(Scheduler *self, Timer timer)
     self->due[timer] = NEVER;
     timers[timer].run(self);
     const double rest = timers[timer].times * milliseconds_since(start) / 1000;
-    self->rested[timer] =
+    self->not_before[timer] =
         g_get_monotonic_time() + from_seconds(CLAMP(rest, timers[timer].least, timers[timer].most));
-    self->due[timer] = MAX(self->due[timer], self->rested[timer]);
+    self->due[timer] = MAX(self->due[timer], self->not_before[timer]);
 }
 
 static gboolean wake(gpointer alarm)
@@ -266,25 +308,26 @@ static gboolean is_over(const Scheduler *self)
         return idle || g_get_monotonic_time() >= self->stop_by;
     if (self->error)
         return TRUE;
-    return !self->watching && idle &&
+    return !self->watching && idle && self->due[TIMER_UPDATE] == NEVER &&
            (!dispatcher->unfinished ||
             (dispatcher->full_since &&
              milliseconds_since(dispatcher->full_since) > 1000 * self->studio->policy.patience));
 }
 
-static void heed_dispatcher(Scheduler *self)
+static void schedule_for_dispatcher(Scheduler *self)
 {
     Dispatcher *dispatcher = self->dispatcher;
 
     if (dispatcher->survey_is_stale)
-        ask(self, TIMER_UPDATE, 0);
-    if (dispatcher->news && !dispatcher->ready.length && !worker_pool_busy(dispatcher->workers))
-        ask_now(self, TIMER_REVIEW);
-    else if (dispatcher->news)
-        ask(self, TIMER_REVIEW, 0);
-    dispatcher->news = dispatcher->survey_is_stale = FALSE;
+        schedule(self, TIMER_UPDATE, 0);
+    if (dispatcher->job_ended && !dispatcher->ready.length &&
+        !worker_pool_busy(dispatcher->workers))
+        schedule_now(self, TIMER_REVIEW);
+    else if (dispatcher->job_ended)
+        schedule(self, TIMER_REVIEW, 0);
+    dispatcher->job_ended = dispatcher->survey_is_stale = FALSE;
     if (worker_pool_busy(dispatcher->workers) || dispatcher->full_since)
-        ask(self, TIMER_INSPECT, INSPECTION_SECONDS);
+        schedule(self, TIMER_INSPECT, INSPECTION_SECONDS);
 }
 
 static void folder_changed(const char *folder, gpointer data)
@@ -292,7 +335,7 @@ static void folder_changed(const char *folder, gpointer data)
     Scheduler *self = data;
 
     listings_invalidate(self->survey->listings, folder);
-    ask(self, TIMER_UPDATE, 0);
+    schedule(self, TIMER_UPDATE, 0);
 }
 
 /* Jobs in hand get a moment to finish, unless we are asked twice. */
@@ -313,17 +356,20 @@ static gboolean reload(gpointer data)
     service_reloading();
     g_message("reading everything again");
     worker_pool_inspect(self->dispatcher->workers, 0);
-    start_afresh(self);
+    read_everything_again(self);
     service_ready();
     return G_SOURCE_CONTINUE;
 }
 
-Scheduler *scheduler_new(Studio *studio, gboolean watching, GHashTable *only, GError **error)
+static Scheduler *scheduler_begin(Studio *studio, gboolean watching, GError **error)
 {
     Scheduler *self = g_new(Scheduler, 1);
     g_autofree char *unique = g_uuid_string_random();
 
     *self = (Scheduler){studio, watching, .claim = -1};
+    mounts_remember(studio->root);
+    if (!studio->bare)
+        mounts_check_locks(studio->root);
     studio_share_with_group(studio);
     if (watching ? !claim_watch(self, error)
                  : (self->claim = studio_claim(studio, unique, FALSE, error)) < 0) {
@@ -331,14 +377,38 @@ Scheduler *scheduler_new(Studio *studio, gboolean watching, GHashTable *only, GE
         return NULL;
     }
     self->watcher = watching ? watcher_new(folder_changed, self) : NULL;
-    self->survey = survey_new(studio, self->watcher, only);
     self->reporter = reporter_new();
     self->signals[0] = g_unix_signal_add(SIGTERM, stop, self);
     self->signals[1] = g_unix_signal_add(SIGINT, stop, self);
     self->signals[2] = g_unix_signal_add(SIGHUP, watching ? reload : stop, self);
     studio_read_clock(studio);
+    return self;
+}
+
+Scheduler *scheduler_new(Studio *studio, gboolean watching, GHashTable *only, GError **error)
+{
+    Scheduler *self = scheduler_begin(studio, watching, error);
+
+    if (!self)
+        return NULL;
+    self->survey = survey_new(studio, self->watcher, only);
+    self->handover = handover_new(self->survey);
     service_ready();
     survey_update(self->survey);
+    return self;
+}
+
+Scheduler *scheduler_new_for_series(Studio *studio, Recipe *recipe, const GArray *sources,
+                                    const char *const *names, gboolean replace, GError **error)
+{
+    studio->bare = TRUE;
+    studio->replace = replace;
+    Scheduler *self = scheduler_begin(studio, FALSE, error);
+
+    if (!self)
+        return NULL;
+    self->survey = survey_new_for_series(studio, recipe, sources, names);
+    self->handover = handover_new(self->survey);
     return self;
 }
 
@@ -347,6 +417,7 @@ void scheduler_free(Scheduler *self)
     for (gsize i = 0; i < G_N_ELEMENTS(self->signals); i++)
         g_source_remove(self->signals[i]);
     reporter_free(self->reporter);
+    handover_free(self->handover);
     survey_free(self->survey);
     g_clear_pointer(&self->watcher, watcher_free);
     if (self->claim >= 0)
@@ -370,11 +441,11 @@ gboolean scheduler_loop(Scheduler *self, GError **error)
             if (timer == TIMER_REVIEW && !self->stop_by && !self->absent)
                 dispatcher_start(self->dispatcher);
         }
-        heed_dispatcher(self);
+        schedule_for_dispatcher(self);
         if (is_over(self))
             break;
         sleep_until_due(self);
-        heed_dispatcher(self);
+        schedule_for_dispatcher(self);
     }
     log_show_progress(NULL);
     g_clear_pointer(&self->dispatcher, dispatcher_free);
@@ -390,4 +461,11 @@ gboolean scheduler_loop(Scheduler *self, GError **error)
     }
     close(g_steal_fd(&self->claim));
     return TRUE;
+}
+
+gboolean scheduler_hand_over(Scheduler *self)
+{
+    while (!self->stop_by && handover_update(self->handover, 0))
+        g_main_context_iteration(NULL, TRUE);
+    return !handover_has_failed(self->handover);
 }

@@ -6,18 +6,24 @@
 #include <sys/wait.h>
 
 enum {
-    JOBS_IN_A_LIFE = 1000 /* of a worker, so that nothing that a decoder leaks can pile up */
+    JOBS_IN_A_LIFE = 1000, /* of a worker, so that nothing that a decoder leaks can pile up */
+        EXIT_POLL_MS = 2, /* between looks at a worker that is on its way out */
+    EXIT_WAIT_MS = 1000,  /* for those, when we leave */
+    /* The most that one inspection adds to a job's time. If we were held up for longer, as by a
+     * share that hung, then so was the worker. */
+    LONGEST_STEP_MS = 1000,
 };
 
 typedef struct {
-    WorkerPool *workers;
+    WorkerPool *pool;
     GPid pid;
     Fd socket;
     guint source;
-    Job *job;     /* NULL while it is idle */
-    gint64 since; /* of its present step, or of being idle */
+    Job *job;        /* NULL while it is idle */
+    gint64 since;    /* its last message or inspection */
+    double spent_ms; /* on its present step */
     int jobs_ended;
-    gboolean queueing;
+    gboolean queueing, hung_up;
     char *suspect;
     char *excess; /* the limit for which we killed it */
 } Worker;
@@ -25,18 +31,17 @@ typedef struct {
 struct WorkerPool {
     const Studio *studio;
     GPtrArray *workers;
+    GArray *killed; /* of GPid, until they are reaped */
     WorkerPoolFunc *ended;
     gpointer data;
 };
 
-static int reap(Worker *worker)
+/* A process that is stuck in a file system cannot die, so we never wait for one. */
+static void reap_killed(WorkerPool *pool)
 {
-    int status = 0;
-
-    if (worker->pid)
-        TEMP_FAILURE_RETRY(waitpid(worker->pid, &status, 0));
-    worker->pid = 0;
-    return status;
+    for (guint i = pool->killed->len; i-- > 0;)
+        if (waitpid(g_array_index(pool->killed, GPid, i), NULL, WNOHANG))
+            g_array_remove_index_fast(pool->killed, i);
 }
 
 static void worker_free(gpointer data)
@@ -45,10 +50,10 @@ static void worker_free(gpointer data)
 
     g_source_remove(worker->source);
     close(worker->socket);
-    /* An idle worker has nothing to lose, and waiting for one that is stuck would stop us too. */
-    if (worker->pid)
+    if (worker->pid) {
         kill(worker->pid, SIGKILL);
-    reap(worker);
+        g_array_append_val(worker->pool->killed, worker->pid);
+    }
     g_clear_pointer(&worker->job, job_unref);
     g_free(worker->suspect);
     g_free(worker->excess);
@@ -61,13 +66,12 @@ static void end_job(Worker *worker, const Ending *ending)
 
     worker->since = g_get_monotonic_time();
     worker->jobs_ended++;
-    worker->workers->ended(job, ending, worker->workers->data);
+    worker->pool->ended(job, ending, worker->pool->data);
     job_unref(job);
 }
 
-static void on_worker_exit(Worker *worker)
+static void on_worker_exit(Worker *worker, int status)
 {
-    const int status = reap(worker);
     const int cause = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     g_autofree char *message =
         worker->excess ? g_strdup(worker->excess)
@@ -75,12 +79,26 @@ static void on_worker_exit(Worker *worker)
                                          "export it in another format",
                                          cause ? g_strsignal(cause) : "it exited");
 
+    /* SIGBUS is how a file that is mapped into memory reports a read error. */
+    const gboolean by_others = cause == SIGKILL || cause == SIGTERM || cause == SIGINT ||
+                               cause == SIGHUP || cause == SIGBUS;
+
     if (worker->job)
-        end_job(worker, &(Ending){FAULT_INPUT, message, TRUE,
-                                  !worker->excess && (cause == SIGKILL || cause == SIGTERM ||
-                                                      cause == SIGINT || cause == SIGHUP),
+        end_job(worker, &(Ending){FAULT_INPUT, message, TRUE, !worker->excess && by_others,
                                   worker->suspect});
-    g_ptr_array_remove(worker->workers->workers, worker);
+    g_ptr_array_remove(worker->pool->workers, worker);
+}
+
+static gboolean poll_exit(gpointer data)
+{
+    Worker *worker = data;
+    int status = 0;
+
+    if (waitpid(worker->pid, &status, WNOHANG)) {
+        worker->pid = 0;
+        on_worker_exit(worker, status);
+    }
+    return G_SOURCE_CONTINUE;
 }
 
 static gboolean on_reply(Fd socket, G_GNUC_UNUSED GIOCondition condition, gpointer data)
@@ -90,24 +108,26 @@ static gboolean on_reply(Fd socket, G_GNUC_UNUSED GIOCondition condition, gpoint
     g_autofree char *text = reply_receive(socket, &code);
 
     if (!text) {
-        on_worker_exit(worker);
-        return G_SOURCE_CONTINUE;
+        worker->hung_up = TRUE;
+        worker->source = g_timeout_add(EXIT_POLL_MS, poll_exit, worker);
+        return G_SOURCE_REMOVE;
     }
     g_clear_pointer(&worker->suspect, g_free);
     worker->queueing = code == REPLY_QUEUEING;
+    worker->spent_ms = 0;
     worker->since = g_get_monotonic_time();
     if (code == REPLY_READING && *text)
         worker->suspect = g_steal_pointer(&text);
     else if (code != REPLY_READING && code != REPLY_QUEUEING && worker->job)
         end_job(worker, &(Ending){code, text});
     if (worker->jobs_ended >= JOBS_IN_A_LIFE && !worker->job)
-        g_ptr_array_remove(worker->workers->workers, worker);
+        g_ptr_array_remove(worker->pool->workers, worker);
     return G_SOURCE_CONTINUE;
 }
 
-static Worker *spawn(WorkerPool *workers, GError **error)
+static Worker *spawn(WorkerPool *pool, GError **error)
 {
-    const char *const command[] = {"/proc/self/exe", "bhl", "worker", workers->studio->root, NULL};
+    const char *const command[] = {"/proc/self/exe", "bhl", "worker", pool->studio->root, NULL};
     Fd ends[2];
     GPid pid = 0;
 
@@ -122,64 +142,71 @@ static Worker *spawn(WorkerPool *workers, GError **error)
             theirs, -1, -1, NULL, NULL, 0, &pid, NULL, NULL, NULL, error))
         return NULL;
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){workers, pid, g_steal_fd(&ours)};
+    *worker = (Worker){pool, pid, g_steal_fd(&ours)};
     worker->source = g_unix_fd_add(worker->socket, G_IO_IN | G_IO_HUP, on_reply, worker);
-    g_ptr_array_add(workers->workers, worker);
+    g_ptr_array_add(pool->workers, worker);
     return worker;
 }
 
 WorkerPool *worker_pool_new(const Studio *studio, WorkerPoolFunc *ended, gpointer data)
 {
-    WorkerPool *workers = g_new(WorkerPool, 1);
+    WorkerPool *pool = g_new(WorkerPool, 1);
 
-    *workers = (WorkerPool){studio, g_ptr_array_new_with_free_func(worker_free), ended, data};
-    return workers;
+    *pool = (WorkerPool){studio, g_ptr_array_new_with_free_func(worker_free),
+                         g_array_new(FALSE, FALSE, sizeof(GPid)), ended, data};
+    return pool;
 }
 
-static Worker *worker_at(const WorkerPool *workers, guint i)
+static Worker *worker_at(const WorkerPool *pool, guint i)
 {
-    return workers->workers->pdata[i];
+    return pool->workers->pdata[i];
 }
 
-void worker_pool_free(WorkerPool *workers)
+void worker_pool_free(WorkerPool *pool)
 {
-    g_ptr_array_unref(workers->workers);
-    g_free(workers);
+    g_ptr_array_unref(pool->workers);
+    /* Their drafts can be swept only once they are dead. */
+    for (int waited = 0; pool->killed->len && waited < EXIT_WAIT_MS; waited++) {
+        g_usleep(G_TIME_SPAN_MILLISECOND);
+        reap_killed(pool);
+    }
+    g_array_unref(pool->killed);
+    g_free(pool);
 }
 
-guint worker_pool_busy(const WorkerPool *workers)
+guint worker_pool_busy(const WorkerPool *pool)
 {
     guint busy = 0;
 
-    for (guint i = 0; i < workers->workers->len; i++)
-        busy += worker_at(workers, i)->job != NULL;
+    for (guint i = 0; i < pool->workers->len; i++)
+        busy += worker_at(pool, i)->job != NULL;
     return busy;
 }
 
-gboolean worker_pool_has_job(const WorkerPool *workers, const char *id)
+gboolean worker_pool_has_job(const WorkerPool *pool, const char *id)
 {
-    for (guint i = 0; i < workers->workers->len; i++)
-        if (worker_at(workers, i)->job && g_str_equal(worker_at(workers, i)->job->id, id))
+    for (guint i = 0; i < pool->workers->len; i++)
+        if (worker_at(pool, i)->job && g_str_equal(worker_at(pool, i)->job->id, id))
             return TRUE;
     return FALSE;
 }
 
-void worker_pool_assign(WorkerPool *workers, Job *job, int threads)
+void worker_pool_assign(WorkerPool *pool, Job *job, int threads)
 {
     g_autoptr(GError) error = NULL;
     Worker *worker = NULL;
 
-    for (guint i = 0; !worker && i < workers->workers->len; i++)
-        if (!worker_at(workers, i)->job && !worker_at(workers, i)->excess)
-            worker = worker_at(workers, i);
-    if (!worker && !(worker = spawn(workers, &error))) {
-        workers->ended(job, &(Ending){FAULT_SYSTEM, error->message}, workers->data);
+    for (guint i = 0; !worker && i < pool->workers->len; i++)
+        if (!worker_at(pool, i)->job && !worker_at(pool, i)->excess && !worker_at(pool, i)->hung_up)
+            worker = worker_at(pool, i);
+    if (!worker && !(worker = spawn(pool, &error))) {
+        pool->ended(job, &(Ending){FAULT_PASSING, error->message}, pool->data);
         return;
     }
     worker->job = job_ref(job);
     worker->since = g_get_monotonic_time();
     /* If the worker has died, we are about to hear of it. */
-    if (!request_send(worker->socket, job, workers->studio, threads) && errno != EPIPE &&
+    if (!request_send(worker->socket, job, pool->studio, threads) && errno != EPIPE &&
         errno != ECONNRESET)
         end_job(worker, &(Ending){FAULT_SYSTEM, g_strerror(errno)});
 }
@@ -198,7 +225,7 @@ static double megabytes_used(GPid pid)
 
 static char *limit_exceeded(const Worker *worker, const Policy *policy)
 {
-    if (!worker->queueing && milliseconds_since(worker->since) > 1000 * policy->time_limit)
+    if (!worker->queueing && worker->spent_ms > 1000 * policy->time_limit)
         return g_strdup_printf("it took longer than the limit of %g s; save the picture again, or "
                                "raise --time-limit and use bhl run --redo",
                                policy->time_limit);
@@ -209,14 +236,18 @@ static char *limit_exceeded(const Worker *worker, const Policy *policy)
     return NULL;
 }
 
-void worker_pool_inspect(WorkerPool *workers, double idle_seconds)
+void worker_pool_inspect(WorkerPool *pool, double idle_seconds)
 {
-    for (guint i = workers->workers->len; i-- > 0;) {
-        Worker *worker = worker_at(workers, i);
-        if (!worker->job && milliseconds_since(worker->since) >= 1000 * idle_seconds)
-            g_ptr_array_remove_index(workers->workers, i);
-        else if (worker->job && !worker->excess &&
-                 (worker->excess = limit_exceeded(worker, &workers->studio->policy)))
-            kill(worker->pid, SIGKILL);
+    reap_killed(pool);
+    for (guint i = pool->workers->len; i-- > 0;) {
+        Worker *worker = worker_at(pool, i);
+        if (!worker->job && milliseconds_since(worker->since) >= 1000 * idle_seconds) {
+            g_ptr_array_remove_index(pool->workers, i);
+        } else if (worker->job && !worker->excess && !worker->hung_up) {
+            worker->spent_ms += MIN(milliseconds_since(worker->since), LONGEST_STEP_MS);
+            worker->since = g_get_monotonic_time();
+            if ((worker->excess = limit_exceeded(worker, &pool->studio->policy)))
+                kill(worker->pid, SIGKILL);
+        }
     }
 }

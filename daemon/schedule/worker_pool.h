@@ -17,12 +17,12 @@ typedef struct {
 typedef void WorkerPoolFunc(Job *job, const Ending *ending, gpointer data);
 
 WorkerPool *worker_pool_new(const Studio *studio, WorkerPoolFunc *ended, gpointer data);
-/* Kills whoever is still at work. */
-void worker_pool_free(WorkerPool *workers);
+/* Kills the workers, busy or not. */
+void worker_pool_free(WorkerPool *pool);
 
-guint worker_pool_busy(const WorkerPool *workers);
-gboolean worker_pool_has_job(const WorkerPool *workers, const char *id);
+guint worker_pool_busy(const WorkerPool *pool);
+gboolean worker_pool_has_job(const WorkerPool *pool, const char *id);
 /* There must be fewer busy than the policy has workers. */
-void worker_pool_assign(WorkerPool *workers, Job *job, int threads);
-/* Enforces the limits, and lets go of those who have been idle for idle_seconds. */
-void worker_pool_inspect(WorkerPool *workers, double idle_seconds);
+void worker_pool_assign(WorkerPool *pool, Job *job, int threads);
+/* Enforces the limits, and stops the workers that have been idle for idle_seconds. */
+void worker_pool_inspect(WorkerPool *pool, double idle_seconds);

@@ -1,6 +1,7 @@
 daemon_sources += files(
   'archive.c',
   'encode.c',
+  'frames.c',
   'perform.c',
   'publish.c',
   'request.c',

@@ -5,15 +5,12 @@
 #include "daemon/work/encode.h"
 
 /* Finds out what became of the outputs that a crash left pending. */
-void publish_recover(const Studio *studio, Record *record);
+gboolean publish_recover(const Studio *studio, Record *record, GError **error);
 
 /* Keeps just the targets that have not been made yet, and marks the outputs that are to go. */
 void publish_select(Record *record, GArray *targets, gboolean redo);
 
-/* FAULT_BLOCKED, with the file noted in record, if a target would replace what is not ours. */
-gboolean publish_check_way(const Studio *studio, Record *record, const GArray *targets,
-                           GError **error);
-
-/* source is the hash of the job's source. The record is left for the caller to finish. */
+/* source is the hash of the job's source. The record is left for the caller to finish. If a target
+ * would replace what is not ours, the result is FAULT_BLOCKED, with the file noted in record. */
 gboolean publish(const Studio *studio, const char *id, const char *source, Record *record,
                  GArray *targets, GError **error);

@@ -2,7 +2,30 @@
 
 #include <sys/socket.h>
 
-#define REQUEST_TYPE "(ayayayaya(ayxxx)a{sv}a(aya{sv})ayayaaybbxxxii)"
+/* A request travels as a dictionary of these, by name. The format is GVariant's. */
+#define FIELD(name, format)                                                                        \
+    {                                                                                              \
+#name, format, offsetof(Request, name)                                                     \
+    }
+#define STRING "^&ay"
+
+static const struct {
+    const char *name, *format;
+    gsize offset;
+} fields[] = {
+    FIELD(id, STRING),         FIELD(key, STRING),
+    FIELD(basis, STRING),      FIELD(source, STRING),
+    FIELD(xmp, STRING),        FIELD(inputs, "@a(ayxxx)"),
+    FIELD(options, "@a{sv}"),  FIELD(outputs, "@a(aya{sv})"),
+    FIELD(redo, "b"),          FIELD(patient_before, "x"),
+    FIELD(changed, "x"),       FIELD(setbacks, "i"),
+    FIELD(threads, "i"),       FIELD(shared, "b"),
+    FIELD(fit_on, STRING),     FIELD(fit_frame, STRING),
+    FIELD(candidates, "@aay"), FIELD(frame_count, "i"),
+    FIELD(arriving, "b"),      FIELD(out, STRING),
+    FIELD(skew, "x"),          FIELD(keep_days, "i"),
+    FIELD(bare, "b"),          FIELD(replace, "b"),
+};
 
 static gboolean send_packet(Fd socket, GVariant *floating)
 {
@@ -30,53 +53,108 @@ static void add_input(GVariantBuilder *inputs, const Input *input)
                               input->stamp.modified, input->stamp.changed);
 }
 
-gboolean request_send(Fd socket, Job *job, const Studio *studio, int threads)
+static GVariant *list_inputs(const Job *job)
 {
-    const Recipe *recipe = job->recipe;
-    const gint64 now = studio_now(studio);
-    const GError *failure = job_failure(job, studio);
     GVariantBuilder inputs = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayxxx)"));
-    GVariantBuilder outputs = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(aya{sv})"));
-    GVariantBuilder pool = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aay"));
 
     add_input(&inputs, &job->source);
-    add_input(&inputs, &recipe->fit_frame);
-    for (guint i = 0; i < recipe->inputs->len; i++)
-        add_input(&inputs, &g_array_index(recipe->inputs, Input, i));
-    for (guint i = 0; i < recipe->renditions->len; i++) {
-        const Rendition *rendition = &g_array_index(recipe->renditions, Rendition, i);
+    add_input(&inputs, &job->xmp);
+    add_input(&inputs, &job->recipe->fit_frame);
+    for (guint i = 0; i < job->recipe->inputs->len; i++)
+        add_input(&inputs, &g_array_index(job->recipe->inputs, Input, i));
+    return g_variant_builder_end(&inputs);
+}
+
+static GVariant *list_outputs(const Job *job, const Studio *studio)
+{
+    GVariantBuilder outputs = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(aya{sv})"));
+
+    for (guint i = 0; i < job->recipe->renditions->len; i++) {
+        const Rendition *rendition = &g_array_index(job->recipe->renditions, Rendition, i);
         g_autofree char *path = job_output(job, studio, rendition);
         g_variant_builder_add(&outputs, "(^ay@a{sv})", path, rendition->options);
     }
-    for (guint i = 0; i < job->pool->len; i++)
-        if (!job_failure(job->pool->pdata[i], studio))
-            g_variant_builder_add(&pool, "^ay", ((Job *)job->pool->pdata[i])->source.path);
+    return g_variant_builder_end(&outputs);
+}
 
-    const gint64 patient_before = g_error_matches(failure, FAULT, FAULT_ZERO_TAIL)
-                                      ? G_MAXINT64
-                                      : now - from_seconds(studio->policy.patience);
-    return send_packet(
-        socket, g_variant_new("(^ay^ay^ay^aya(ayxxx)@a{sv}a(aya{sv})^ay^ayaaybbxxxii)", job->id,
-                              job->key, job->basis, job->source.path, &inputs, recipe->options,
-                              &outputs, recipe->fit_on ? recipe->fit_on : "",
-                              recipe->fit_frame.path ? recipe->fit_frame.path : "", &pool,
-                              job_is_shared(job), job->progress.redo, patient_before, job->changed,
-                              studio->skew, studio->policy.keep_days, threads));
+/* A frame that has failed by its own fault might crash this job's worker too. */
+static GVariant *list_candidates(const Siblings *siblings, const Studio *studio)
+{
+    GVariantBuilder paths = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aay"));
+
+    for (guint i = 0; i < siblings->candidates->len; i++) {
+        Job *job = siblings->candidates->pdata[i];
+        const GError *failure = job_failure(job, studio);
+        if (!failure || (failure->code != FAULT_INPUT && failure->code != FAULT_INCOMPLETE))
+            g_variant_builder_add(&paths, "^ay", job->source.path);
+    }
+    return g_variant_builder_end(&paths);
+}
+
+static GVariant *pack(const Request *request)
+{
+    GVariantDict packet = G_VARIANT_DICT_INIT(NULL);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
+        const char *name = fields[i].name, *format = fields[i].format;
+        gconstpointer field = (const char *)request + fields[i].offset;
+        if (*format == 'x')
+            g_variant_dict_insert(&packet, name, format, *(const gint64 *)field);
+        else if (*format == 'i' || *format == 'b')
+            g_variant_dict_insert(&packet, name, format, *(const int *)field);
+        else if (*(const gpointer *)field)
+            g_variant_dict_insert(&packet, name, format, *(const gpointer *)field);
+    }
+    return g_variant_dict_end(&packet);
+}
+
+gboolean request_send(Fd socket, Job *job, const Studio *studio, int threads)
+{
+    const gint64 now = studio_now(studio);
+    const gboolean has_waited =
+        studio->bare || g_error_matches(job_failure(job, studio), FAULT, FAULT_ZERO_TAIL);
+    const gint64 still_for = now - job->siblings->changed;
+    const Request request = {
+        .id = job->id,
+        .key = job->key,
+        .basis = job->basis,
+        .source = job->source.path,
+        .xmp = job->xmp.path,
+        .inputs = list_inputs(job),
+        .options = job->recipe->options,
+        .outputs = list_outputs(job, studio),
+        .redo = job->progress.redo,
+        .patient_before = has_waited ? G_MAXINT64 : now - from_seconds(studio->policy.patience),
+        .changed = job->changed,
+        .setbacks = job->progress.setbacks,
+        .threads = threads,
+        .shared = job_is_shared(job),
+        .fit_on = job->recipe->fit_on,
+        .fit_frame = job->recipe->fit_frame.path,
+        .candidates = list_candidates(job->siblings, studio),
+        .frame_count = (int)job->siblings->count,
+        .arriving = still_for >= 0 && still_for < from_seconds(studio->policy.settle),
+        .out = studio->out,
+        .skew = studio->skew,
+        .keep_days = studio->policy.keep_days,
+        .bare = studio->bare,
+        .replace = studio->replace,
+    };
+
+    return send_packet(socket, pack(&request));
 }
 
 Request *request_receive(Fd socket)
 {
-    GVariant *packet = receive_packet(socket, REQUEST_TYPE);
+    GVariant *packet = receive_packet(socket, "a{sv}");
 
     if (!packet)
         return NULL;
-    Request *request = g_new(Request, 1);
+    Request *request = g_new0(Request, 1);
     request->packet = packet;
-    g_variant_get(packet, "(^&ay^&ay^&ay^&ay@a(ayxxx)@a{sv}@a(aya{sv})^&ay^&ay^a&aybbxxxii)",
-                  &request->id, &request->key, &request->basis, &request->source, &request->inputs,
-                  &request->options, &request->outputs, &request->fit_on, &request->fit_frame,
-                  &request->pool, &request->shared, &request->redo, &request->patient_before,
-                  &request->changed, &request->skew, &request->keep_days, &request->threads);
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
+        g_variant_lookup(packet, fields[i].name, fields[i].format,
+                         (char *)request + fields[i].offset);
     return request;
 }
 
@@ -85,9 +163,16 @@ void request_free(Request *request)
     g_variant_unref(request->inputs);
     g_variant_unref(request->options);
     g_variant_unref(request->outputs);
-    g_free(request->pool);
+    g_variant_unref(request->candidates);
     g_variant_unref(request->packet);
     g_free(request);
+}
+
+gboolean request_has_candidate(const Request *request, const char *path)
+{
+    g_autofree const char **paths = g_variant_get_bytestring_array(request->candidates, NULL);
+
+    return g_strv_contains(paths, path) || g_str_equal(path, request->source);
 }
 
 gboolean request_check_inputs(const Request *request, GError **error)
@@ -97,7 +182,8 @@ gboolean request_check_inputs(const Request *request, GError **error)
         Stamp planned, present;
         g_variant_get_child(request->inputs, i, "(^&ayxxx)", &path, &planned.size,
                             &planned.modified, &planned.changed);
-        stamp_path(path, &present);
+        if (!stamp_path(path, &present) && !errno_means_absent())
+            return fail_errno(error, "open", path);
         if (!stamp_equal(&planned, &present))
             return fail(error, FAULT_CHANGED, "%s is still changing", path);
     }

@@ -3,19 +3,28 @@
 
 #include "daemon/plan/job.h"
 
-/* A job as its worker sees it. The strings lie in packet. */
+/* A job as its worker sees it. Its parts lie in packet, and a string may be NULL. */
 typedef struct {
     GVariant *packet;
-    const char *id, *key, *basis, *source;
-    GVariant *inputs;               /* a(ayxxx): every file that it rests on, with its stamp */
-    GVariant *options;              /* of the operation */
-    GVariant *outputs;              /* a(aya{sv}): paths relative to out/, with their options */
-    const char *fit_on, *fit_frame; /* as in Recipe, but "" for NULL */
-    const char **pool;
-    gboolean shared, redo;
+    const char *id, *key, *basis, *source, *xmp;
+    GVariant *inputs;  /* a(ayxxx): every file that it rests on, with its stamp */
+    GVariant *options; /* of the operation */
+    GVariant *outputs; /* a(aya{sv}): paths relative to out/, with their options */
+    gboolean redo;
     gint64 patient_before; /* in a file that is older, any zeros at the end are meant */
-    gint64 changed, skew;
-    int keep_days, threads;
+    gint64 changed;        /* the latest change to any input */
+    int setbacks, threads;
+
+    gboolean shared;                /* with the other frames of a shoot, of which these tell */
+    const char *fit_on, *fit_frame; /* as in Recipe */
+    GVariant *candidates;           /* aay: paths, the lowest selection_rank() first */
+    int frame_count;
+    gboolean arriving; /* more frames are being copied in */
+
+    const char *out; /* these are as in Studio and Policy */
+    gint64 skew;
+    int keep_days;
+    gboolean bare, replace;
 } Request;
 
 gboolean request_send(Fd socket, Job *job, const Studio *studio, int threads);
@@ -24,6 +33,8 @@ Request *request_receive(Fd socket);
 void request_free(Request *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Request, request_free)
 
+/* Whether path is its source or a candidate. Anyone may have written a path that was stored. */
+gboolean request_has_candidate(const Request *request, const char *path);
 /* FAULT_CHANGED unless every input still has the stamp that was planned with. */
 gboolean request_check_inputs(const Request *request, GError **error);
 

@@ -5,226 +5,326 @@
 #include "daemon/base/text.h"
 #include "daemon/codec/load.h"
 #include "daemon/codec/save.h"
-#include "daemon/codec/sniff.h"
-#include "daemon/image/mosaic.h"
-#include "daemon/image/operation.h"
-#include "daemon/image/tap.h"
+#include "daemon/plan/decision.h"
+#include "daemon/plan/shoot_file.h"
+#include "daemon/work/frames.h"
 
-enum {
-    VERSION = 1,
-    MOST_BYTES = 4096
-};
+/* In mean dE00 of the frame that changes most. A stored look stays while a new fit is this close,
+ * which is half of the least difference that can be seen. */
+#define SAME_LOOK 0.5
 
 typedef struct {
     const Studio *studio;
     const Request *request;
+    Shoot *shoot;
+    const char *place; /* the folder or the fit-on frame */
+    const char *scope; /* the same, with any refit */
     const char *frame; /* the hash of the fit-on frame, while that exists */
-    GPtrArray *pool;   /* small copies of its frames, once read */
-    double fit_ms;
+    /* Without the shoot's claim it only reads, and gives FAULT_BUSY where it would have to write.
+     */
+    gboolean has_claim;
+    Selection *selection;
+    GPtrArray *used, *names; /* samples to fit on, and their frames' names, once they are read */
+    GPtrArray *all;          /* with the samples of the frames that are left out */
 } Fitter;
+
+static void fitter_clear(Fitter *fitter)
+{
+    g_clear_pointer(&fitter->selection, selection_free);
+    g_clear_pointer(&fitter->used, g_ptr_array_unref);
+    g_clear_pointer(&fitter->names, g_ptr_array_unref);
+    g_clear_pointer(&fitter->all, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fitter, fitter_clear)
 
 void shoot_clear(Shoot *shoot)
 {
+    g_clear_pointer(&shoot->options, g_variant_unref);
     g_free(shoot->intent);
     g_free(shoot->look);
+    g_free(shoot->decision);
+    g_free(shoot->selection);
+    g_free(shoot->edition);
     *shoot = (Shoot){0};
 }
 
-/* A frame that cannot be read is left out, and fails as a job of its own. */
-static guint read_pool(Fitter *fitter)
+static gboolean check_claim(const Fitter *fitter, GError **error)
+{
+    return fitter->has_claim || fail(error, FAULT_BUSY, "the shoot has to be decided");
+}
+
+static gboolean review(const Fitter *fitter, GError **error)
+{
+    gboolean changed = FALSE;
+
+    if (frames_review_is_due(fitter->request, fitter->selection) &&
+        !(check_claim(fitter, error) &&
+          frames_review(fitter->studio, fitter->request, fitter->selection, &changed, error)))
+        return FALSE;
+    g_free(fitter->shoot->edition);
+    fitter->shoot->edition = g_strdup(fitter->selection->edition);
+    return !changed || selection_save(fitter->selection, fitter->studio, fitter->shoot->selection,
+                                      fitter->place, error);
+}
+
+/* It depends on no setting, so that a frame with a control of its own stays in the series. */
+static gboolean select_frames(Fitter *fitter, GError **error)
+{
+    if (fitter->selection || fitter->request->fit_on)
+        return TRUE;
+    fitter->shoot->selection = text_digest("frames %s", fitter->scope);
+    fitter->selection = selection_load(fitter->studio, fitter->shoot->selection, error);
+    return fitter->selection && review(fitter, error);
+}
+
+static void add_sample(const Fitter *fitter, VipsImage *sample, const char *path, gboolean used)
+{
+    g_ptr_array_add(fitter->all, sample);
+    if (used) {
+        g_ptr_array_add(fitter->used, sample);
+        g_ptr_array_add(fitter->names, g_strdup(path_name(path)));
+    }
+}
+
+static gboolean read_fit_frame(const Fitter *fitter, GError **error)
 {
     const Request *request = fitter->request;
 
-    if (fitter->pool)
-        return fitter->pool->len;
-    fitter->pool = g_ptr_array_new_with_free_func(g_object_unref);
-    if (*request->fit_on || g_strv_length((char **)request->pool) < 2)
-        return 0;
-    for (const char **path = request->pool; *path; path++) {
-        reply_send(REPLY_READING, *path);
-        VipsImage *frame =
-            sniff_check_tail(*path, FALSE, NULL) ? tap_samples_of_file(*path, NULL) : NULL;
-        if (frame)
-            g_ptr_array_add(fitter->pool, frame);
-    }
-    reply_send(REPLY_READING, "");
-    return fitter->pool->len;
+    if (!request->fit_frame)
+        return fail(error, FAULT_MISSING,
+                    "there is no %s to fit on; copy it there, or change fit-on", request->fit_on);
+    VipsImage *sample = series_sample(request->fit_frame, request->options, error);
+    if (sample)
+        add_sample(fitter, sample, request->fit_frame, TRUE);
+    return sample != NULL;
 }
 
-/* Without a source, on the one frame that stands for the shoot. */
-static VipsImage *fit(Fitter *fitter, Given given, GVariant *options, Choice *choice,
-                      GError **error)
+static gboolean read_selection(const Fitter *fitter, GError **error)
 {
-    const Request *request = fitter->request;
-    const char *path = *request->fit_on ? request->fit_frame : request->source;
+    const GArray *frames = fitter->selection->frames;
 
-    if (!*path) {
-        fail(error, FAULT_MISSING, "there is no %s to fit on; copy it there, or change fit-on",
-             request->fit_on);
-        return NULL;
+    for (guint i = 0; i < frames->len; i++) {
+        const Frame *frame = &g_array_index(frames, Frame, i);
+        g_autoptr(GError) failure = NULL;
+        VipsImage *sample = frame_sample(fitter->studio, fitter->request, frame, &failure);
+        if (sample)
+            add_sample(fitter, sample, frame->path, frame_is_used(frames, i));
+        else if (failure->code != FAULT_MISSING)
+            return fail_with(error, failure);
     }
-    g_autoptr(VipsImage) frame = given.source ? NULL : load_picture(path, TRUE, error);
-    if (frame)
-        given.source = frame;
-    VipsImage *look = given.source ? recolour("bhl_fit", options, &given, choice, error) : NULL;
-    if (!look)
-        recolour_blame(path, options, error);
-    fitter->fit_ms += choice->fit_ms;
-    return look;
-}
-
-/* Each frame is asked by itself, because a pool of drifting frames matches nothing. */
-static gboolean vote(Fitter *fitter, GVariant *options, Shoot *shoot, GError **error)
-{
-    const guint frames = read_pool(fitter), voters = MAX(frames, 1);
-    g_autoptr(GError) failure = NULL;
-    double for_match = 0, for_look = 0;
-    guint votes = 0;
-
-    for (guint i = 0; i < voters; i++) {
-        Choice choice = {0};
-        g_autoptr(VipsImage) look = fit(fitter, (Given){frames ? fitter->pool->pdata[i] : NULL},
-                                        options, &choice, failure ? NULL : &failure);
-        votes += look != NULL;
-        *(g_str_equal(choice.intent, "match") ? &for_match : &for_look) += choice.confidence;
-    }
-    if (!votes)
-        return fail_with(error, failure);
-    shoot->intent = g_strdup(for_match > for_look ? "match" : "look");
-    shoot->confidence = MAX(for_match, for_look) / votes;
     return TRUE;
 }
 
-static VipsImage *fit_pool(Fitter *fitter, GVariant *options, Choice *choice, GError **error)
+static gboolean read_samples(Fitter *fitter, GError **error)
 {
-    const char *mask_path = option_file(options, "source-mask");
-    g_autoptr(VipsImage) painted = mask_path ? tap_samples_of_file(mask_path, error) : NULL;
-    g_autoptr(VipsImage) mask = painted ? mosaic_tile(painted, error) : NULL;
-    g_autoptr(VipsImage) mosaic = mask || !mask_path ? mosaic_of(fitter->pool, error) : NULL;
-
-    return mosaic ? fit(fitter, (Given){mosaic, mask}, options, choice, error) : NULL;
+    if (fitter->all)
+        return TRUE;
+    fitter->all = g_ptr_array_new_with_free_func(g_object_unref);
+    fitter->used = g_ptr_array_new();
+    fitter->names = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    if (fitter->request->fit_on)
+        return read_fit_frame(fitter, error);
+    if (!read_selection(fitter, error))
+        return FALSE;
+    if (fitter->used->len)
+        return TRUE;
+    /* Nothing is left of the frames that were selected, so those that are here take over. */
+    selection_set_frames(fitter->selection, frames_new());
+    return review(fitter, error) && read_selection(fitter, error);
 }
 
-static gboolean fit_look(Fitter *fitter, GVariant *options, Shoot *shoot, GError **error)
+static void take_choice(const Fitter *fitter, const Choice *choice, Decision *decision)
+{
+    g_free(decision->intent);
+    g_strfreev(decision->frames);
+    g_ptr_array_sort(fitter->names, text_compare);
+    decision->intent = g_strdup(choice->intent);
+    decision->confidence = choice->confidence;
+    decision->frames = g_strdupv((GStrv)fitter->names->pdata);
+}
+
+static gboolean choose_intent(const Fitter *fitter, GVariant *options, Decision *decision,
+                              GError **error)
 {
     Choice choice = {0};
-    g_autoptr(VipsImage) look = read_pool(fitter)
-                                    ? fit_pool(fitter, options, &choice, error)
-                                    : fit(fitter, (Given){0}, options, &choice, error);
-    g_autoptr(Draft) draft = look ? studio_draft(fitter->studio, shoot->look, error) : NULL;
-    shoot->intent = g_strdup(choice.intent);
-    shoot->confidence = choice.confidence;
-    return draft && save_picture(look, format_named("tiff"), 0, draft->fd, shoot->look, error) &&
-           draft_sync(draft, shoot->look, error) && request_check_inputs(fitter->request, error) &&
-           draft_publish(draft, shoot->look, TRUE, error);
-}
 
-static gboolean recall(const Fitter *fitter, const char *path, Shoot *shoot)
-{
-    static const char *const intents[] = {"look", "match", "holistic", "paper", NULL};
-    g_autoptr(GString) text = file_read(path, MOST_BYTES, NULL);
-    g_autoptr(JsonObject) object = text ? json_parse(text->str) : NULL;
-    g_autofree char *intent = json_dup_text(object, "intent");
-    g_autofree char *frame = json_dup_text(object, "frame");
-    Stamp stamp;
-
-    if (!intent || !g_strv_contains(intents, intent) ||
-        (fitter->frame && g_strcmp0(frame, fitter->frame) != 0) ||
-        (shoot->look && !stamp_path(shoot->look, &stamp)))
+    if (!series_judge(fitter->used, options, NULL, &choice, error))
         return FALSE;
-    shoot->intent = g_steal_pointer(&intent);
-    shoot->confidence = json_get_number(object, "confidence");
+    fitter->shoot->fit_ms += choice.fit_ms;
+    take_choice(fitter, &choice, decision);
     return TRUE;
 }
 
-static gboolean store(const Fitter *fitter, const char *path, const char *place, const Shoot *shoot,
-                      GError **error)
+static gboolean measure_change(const Fitter *fitter, VipsImage *look, double *most, GError **error)
 {
-    g_autoptr(JsonObject) object = json_object_new();
+    g_autoptr(VipsImage) stored = load_picture(fitter->shoot->look, FALSE, error);
+    g_autoptr(VipsImage) old = stored ? vips_image_copy_memory(stored) : NULL;
 
-    json_object_set_int_member(object, "version", VERSION);
-    json_set_text(object, "shoot", place);
-    json_set_text(object, "frame", fitter->frame);
-    json_set_text(object, "intent", shoot->intent);
-    json_object_set_double_member(object, "confidence", shoot->confidence);
-    g_autofree char *text = json_print(object);
-    return request_check_inputs(fitter->request, error) &&
-           studio_write(fitter->studio, path, text, strlen(text), WRITE_DURABLE, error);
+    if (!old)
+        return stored && fail_vips(error);
+    return series_difference(fitter->all, old, look, most, error);
 }
 
-/* Finds the stored look, or else just the intent, for these options; the first to ask makes it. */
-static gboolean settle(Fitter *fitter, GVariant *options, gboolean look, Shoot *shoot,
+static gboolean store_look(const Fitter *fitter, VipsImage *look, Decision *decision,
+                           GError **error)
+{
+    Shoot *shoot = fitter->shoot;
+    g_autofree char *path = decision_look_path(fitter->studio, shoot->decision, NULL);
+    g_autoptr(Draft) draft = studio_draft(fitter->studio, path, error);
+
+    g_clear_pointer(&decision->look, g_free);
+    if (!draft || !save_picture(look, format_named("tiff"), 0, draft->fd, path, error) ||
+        !(decision->look = file_hash_fd(draft->fd, path, error)))
+        return FALSE;
+    g_free(shoot->look);
+    shoot->look = decision_look_path(fitter->studio, shoot->decision, decision->look);
+    return draft_sync(draft, path, error) && draft_publish(draft, shoot->look, TRUE, error);
+}
+
+static gboolean fit_look(const Fitter *fitter, GVariant *options, Decision *decision,
+                         GError **error)
+{
+    Choice choice = {0};
+    g_autoptr(VipsImage) look = series_fit(fitter->used, options, &choice, error);
+    double change = SAME_LOOK;
+
+    fitter->shoot->fit_ms += choice.fit_ms;
+    if (!look || (fitter->shoot->look && !measure_change(fitter, look, &change, error)))
+        return FALSE;
+    if (change < SAME_LOOK)
+        return TRUE;
+    take_choice(fitter, &choice, decision);
+    return store_look(fitter, look, decision, error);
+}
+
+static gboolean find_look(const Fitter *fitter, const Decision *decision, GError **error)
+{
+    Shoot *shoot = fitter->shoot;
+
+    shoot->look = decision_look_path(fitter->studio, shoot->decision, decision->look);
+    if (file_is_absent(shoot->look))
+        return shoot_file_fail(error, shoot->look, "missing");
+    g_autofree char *hash = fingerprint_file(shoot->look, error);
+    return hash && (!decision->look || g_str_equal(hash, decision->look) ||
+                    shoot_file_fail(error, shoot->look, "damaged"));
+}
+
+static gboolean decide(Fitter *fitter, GVariant *options, gboolean look, Decision *decision,
                        GError **error)
 {
     const Request *request = fitter->request;
-    g_autofree char *place =
-        *request->fit_on ? g_strdup(request->fit_on) : g_path_get_dirname(request->id);
+
+    if (!read_samples(fitter, error) ||
+        !(look ? fit_look : choose_intent)(fitter, options, decision, error))
+        return FALSE;
+    g_free(decision->edition);
+    g_free(decision->frame);
+    decision->edition = g_strdup(fitter->shoot->edition);
+    decision->frame = g_strdup(fitter->frame);
+    return request_check_inputs(request, error) &&
+           decision_save(decision, fitter->studio, fitter->shoot->decision, fitter->place, error);
+}
+
+/* Finds the stored look, or else just the intent, for these options; the first to ask makes it. */
+static gboolean settle(Fitter *fitter, GVariant *options, gboolean look, GError **error)
+{
+    Shoot *shoot = fitter->shoot;
     g_autofree char *settings = fingerprint_options(options, error);
 
     if (!settings)
         return FALSE;
-    g_autofree char *key = text_digest("%s %s %s", look ? "look" : "intent", settings, place);
-    g_autofree char *path = g_strdup_printf("%s/shoots/%s.json", fitter->studio->state, key);
-    shoot_clear(shoot);
-    shoot->look = look ? g_strdup_printf("%s/shoots/%s.tif", fitter->studio->state, key) : NULL;
-    if (recall(fitter, path, shoot))
-        return TRUE;
+    g_free(shoot->decision);
+    shoot->decision = text_digest("%s %s %s", look ? "look" : "intent", settings, fitter->scope);
+    g_autoptr(Decision) decision = decision_load(fitter->studio, shoot->decision, error);
+    if (!decision || (look && decision->intent && !find_look(fitter, decision, error)))
+        return FALSE;
 
-    reply_send(REPLY_QUEUEING, "");
-    g_auto(Fd) claim = studio_claim(fitter->studio, key, TRUE, error);
-    reply_send(REPLY_READING, "");
-    return claim >= 0 && (recall(fitter, path, shoot) ||
-                          ((look ? fit_look : vote)(fitter, options, shoot, error) &&
-                           store(fitter, path, place, shoot, error)));
+    const gboolean is_final = decision->intent && !decision->edition;
+    if (!is_final && !select_frames(fitter, error))
+        return FALSE;
+    const gboolean stands = is_final
+                                ? !fitter->frame || !g_strcmp0(fitter->frame, decision->frame)
+                                : decision->intent && !g_strcmp0(decision->edition, shoot->edition);
+    if (!stands && !(check_claim(fitter, error) && decide(fitter, options, look, decision, error)))
+        return FALSE;
+    g_free(shoot->intent);
+    shoot->intent = g_steal_pointer(&decision->intent);
+    shoot->confidence = decision->confidence;
+    return TRUE;
 }
 
 static gboolean bears_on_intent(const char *name)
 {
-    return g_str_has_prefix(name, "example") || g_str_has_prefix(name, "weight") ||
-           g_str_equal(name, "source-mask");
+    return key_has(name, KEY_BEARS_ON_INTENT);
 }
 
-/* Strength is left to each frame, so that changing it needs no new fit. */
 static gboolean shapes_look(const char *name)
 {
-    return key_is_argument_of(name, "bhl_fit") && !g_str_equal(name, "strength");
+    return key_has(name, KEY_SHAPES_LOOK);
 }
 
 static gboolean applies_look(const char *name)
 {
-    return key_is_argument_of(name, "bhl_apply");
+    return operation_takes("bhl_apply", name);
 }
 
-static GVariant *decide(Fitter *fitter, Shoot *shoot, GError **error)
+static gboolean join(Fitter *fitter, GError **error)
 {
-    GVariant *given = fitter->request->options;
-    const char *intent = option_text(given, "intent");
-    const gboolean automatic = !intent || g_str_equal(intent, "auto");
+    Shoot *shoot = fitter->shoot;
+    g_autoptr(GVariant) given = options_with(fitter->request->options, "refit", NULL);
+    const gboolean automatic = !option_text(given, "intent") || option_is(given, "intent", "auto");
     g_autoptr(GVariant) evidence = options_filter(given, bears_on_intent);
 
-    if (automatic && !settle(fitter, evidence, FALSE, shoot, error))
-        return NULL;
-    g_autoptr(GVariant) settled = options_with(given, "intent", automatic ? shoot->intent : intent);
-    if (option_is(settled, "intent", "match") && !option_is(given, "fit", "once"))
-        return g_steal_pointer(&settled);
+    if (automatic && !settle(fitter, evidence, FALSE, error))
+        return FALSE;
+    g_autoptr(GVariant) settled =
+        options_with(given, "intent", automatic ? shoot->intent : option_text(given, "intent"));
+    /* Frames that have been evened differ no more, so one look serves them whatever its intent. */
+    if (key_intent_is_by_frame(option_text(settled, "intent")) &&
+        !option_is(given, "fit", "once") && !option_file(given, "match-to")) {
+        shoot->options = g_steal_pointer(&settled);
+        return TRUE;
+    }
 
     g_autoptr(GVariant) fitting = options_filter(settled, shapes_look);
     g_autoptr(GVariant) applying = options_filter(settled, applies_look);
-    return settle(fitter, fitting, TRUE, shoot, error)
-               ? options_with_file(applying, "look", shoot->look)
-               : NULL;
+    if (!settle(fitter, fitting, TRUE, error))
+        return FALSE;
+    shoot->options = options_with_file(applying, "look", shoot->look);
+    return TRUE;
 }
 
-GVariant *shoot_join(const Studio *studio, const Request *request, Shoot *shoot, GError **error)
+static gboolean try_to_join(const Studio *studio, const Request *request, gboolean claim,
+                            Shoot *shoot, GError **error)
 {
+    const int refit = option_int(request->options, "refit");
+    g_autofree char *place =
+        request->fit_on ? g_strdup(request->fit_on) : g_path_get_dirname(request->id);
+    g_autofree char *scope = refit ? g_strdup_printf("%s//%d", place, refit) : g_strdup(place);
     g_autofree char *frame =
-        *request->fit_frame ? fingerprint_file(request->fit_frame, error) : NULL;
-    Fitter fitter = {studio, request, frame};
+        request->fit_frame ? fingerprint_file(request->fit_frame, error) : NULL;
+    g_auto(Fitter) fitter = {studio, request, shoot, place, scope, frame, claim};
+    g_auto(Fd) held = -1;
 
-    if (*request->fit_frame && !frame)
-        return NULL;
-    GVariant *options = decide(&fitter, shoot, error);
-    shoot->fit_ms = fitter.fit_ms;
-    g_clear_pointer(&fitter.pool, g_ptr_array_unref);
-    return options;
+    if (request->fit_frame && !frame)
+        return FALSE;
+    if (claim) {
+        g_autofree char *name = g_strconcat("shoot ", place, NULL);
+        reply_send(REPLY_QUEUEING, "");
+        held = studio_claim(studio, name, TRUE, error);
+        reply_send(REPLY_READING, "");
+    }
+    return (!claim || held >= 0) && join(&fitter, error);
+}
+
+gboolean shoot_join(const Studio *studio, const Request *request, Shoot *shoot, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+
+    if (try_to_join(studio, request, FALSE, shoot, &failure))
+        return TRUE;
+    if (failure->code != FAULT_BUSY)
+        return fail_with(error, failure);
+    shoot_clear(shoot);
+    return try_to_join(studio, request, TRUE, shoot, error);
 }

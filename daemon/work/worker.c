@@ -32,10 +32,15 @@ int worker_main(const char *root)
         g_autoptr(GError) error = NULL;
         if (!request)
             return EXIT_SUCCESS;
+        g_free(studio->out);
+        studio->out = g_strdup(request->out);
+        studio->bare = request->bare;
+        studio->replace = request->replace;
         studio->skew = request->skew;
         studio->policy.keep_days = request->keep_days;
         vips_concurrency_set(request->threads);
-        const gboolean rendered = perform(studio, request, &error);
+        gboolean rendered = FALSE;
+        perform(studio, request, &rendered, &error);
         reply_send(error      ? error->code
                    : rendered ? REPLY_RENDERED
                               : REPLY_UNCHANGED,

@@ -21,24 +21,28 @@ class Crashes(StudioTest):
         entries = os.scandir(folder) if folder.exists() else ()
         return {x.name: (x.inode(), x.stat().st_mtime_ns) for x in entries if x.name[0].isdigit()}
 
-    def test_100_kills_in_500_jobs(self):
-        self.shoot(frames=[f"{i}.jpg" for i in range(500)])
-        chance, seen, kills = random.Random(1), {}, 0
+    def test_100_kills(self):
+        self.shoot(frames=())
+        chance, seen, kills, frames = random.Random(1), {}, 0, 0
         while kills < 100:
+            # There is always work left, however much of it the last run got through.
+            while frames < len(seen) + 40:
+                self.put(f"in/a/{frames}.jpg", picture())
+                frames += 1
             run = self.start("run", *QUICK, self.root)
             # Most kills fall among jobs; the others at any time from the start.
-            if kills % 5 and len(seen) < 400:
+            if kills % 5:
                 self.until(lambda seen=seen: len(self.identities()) > len(seen))
             time.sleep(chance.random() * (0.005 if kills % 5 else 0.03))
             if run.poll() is None:
                 (os.killpg if kills % 2 else os.kill)(run.pid, signal.SIGKILL)
             self.assertIn(run.wait(), (0, -signal.SIGKILL), run.log())
-            kills += 1
+            kills += run.returncode == -signal.SIGKILL
             seen = self.identities() | seen
         self.run_all()
 
-        self.assertEqual(self.status()["done"], 500)
-        self.assertEqual(len(self.outputs()), 500)
+        self.assertEqual(self.status()["done"], frames)
+        self.assertEqual(len(self.outputs()), frames)
         self.assertLessEqual(seen.items(), self.identities().items())
         self.assertEqual(len(set(self.jobs_done())), len(self.jobs_done()))
         self.assertEqual(self.previous(), [])

@@ -5,12 +5,16 @@
  *   deaf    inotify is at its limit
  *   hold    a decoder waits at the opening of a file named *held*
  *   crash   holds N: everything is killed before the Nth rename or sync
+ *   fail    holds N: the Nth read in the hot folder fails, with the errno in $FAULT_ERRNO; so do
+ *           the $FAULT_LENGTH - 1 reads after it
+ *   leased  locks keep nobody out, as under an SMB lease
  *
  * A decoder crashes, hangs or eats memory on files named *poison*, *hang* and *greedy*, and a
  * folder named *private* cannot be opened. */
 #undef _FORTIFY_SOURCE
 #undef _FILE_OFFSET_BITS
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -22,6 +26,7 @@
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -65,19 +70,82 @@ static void record(const char *verb, const char *path, const char *name)
     close(fd);
 }
 
-/* The file grows by a byte for each step, whichever process takes it. */
-static void step(void)
+/* How many events have gone by since the one that the switch names; negative before it. The file
+ * grows by a byte for each, whichever process it happens in. */
+static long count_event(const char *name)
 {
-    const int fd = open_switch("crash", O_RDWR | O_APPEND);
-    char text[16] = {0};
+    const int fd = open_switch(name, O_RDWR | O_APPEND);
+    char text[16] = {0}, *end = text;
 
     if (fd < 0)
-        return;
-    char *end = text;
-    const long steps = pread(fd, text, sizeof text - 1, 0) > 0 ? strtol(text, &end, 10) : 0;
-    if (dprintf(fd, ".") == 1 && lseek(fd, 0, SEEK_CUR) - (end - text) >= steps)
-        kill(0, SIGKILL);
+        return -1;
+    const long chosen = REAL(pread)(fd, text, sizeof text - 1, 0) > 0 ? strtol(text, &end, 10) : 0;
+    const long events = dprintf(fd, ".") == 1 ? lseek(fd, 0, SEEK_CUR) - (end - text) : 0;
     close(fd);
+    return events - chosen;
+}
+
+static void step(void)
+{
+    if (count_event("crash") >= 0)
+        kill(0, SIGKILL);
+}
+
+static int read_fails(const char *verb, const char *path)
+{
+    const char *length = getenv("FAULT_LENGTH"), *cause = getenv("FAULT_ERRNO");
+    const int before = errno;
+    const long since = cause && strstr(path, "/studio") ? count_event("fail") : -1;
+
+    errno = before;
+    if (since < 0 || since >= (length ? strtol(length, NULL, 10) : 1))
+        return 0;
+    record(verb, path, "");
+    errno = (int)strtol(cause, NULL, 10);
+    return 1;
+}
+
+static int read_of_fd_fails(const char *verb, int fd)
+{
+    char path[PATH_MAX];
+
+    if (!getenv("FAULT_ERRNO"))
+        return 0;
+    path_of(fd, path);
+    return read_fails(verb, path);
+}
+
+ssize_t read(int fd, void *buf, size_t nbytes)
+{
+    return read_of_fd_fails("failed read", fd) ? -1 : REAL(read)(fd, buf, nbytes);
+}
+
+ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset)
+{
+    return read_of_fd_fails("failed pread", fd) ? -1 : REAL(pread64)(fd, buf, nbytes, offset);
+}
+
+int statx(int dirfd, const char *path, int flags, unsigned mask, struct statx *buf)
+{
+    return read_of_fd_fails("failed statx", dirfd) ? -1
+                                                   : REAL(statx)(dirfd, path, flags, mask, buf);
+}
+
+struct dirent64 *readdir64(DIR *dirp)
+{
+    return read_of_fd_fails("failed readdir", dirfd(dirp)) ? NULL : REAL(readdir64)(dirp);
+}
+
+int fcntl64(int fd, int cmd, ...)
+{
+    va_list rest;
+
+    va_start(rest, cmd);
+    void *argument = va_arg(rest, void *);
+    va_end(rest);
+    if ((cmd == F_OFD_SETLK || cmd == F_OFD_SETLKW) && is_on("leased"))
+        return 0;
+    return REAL(fcntl64)(fd, cmd, argument);
 }
 
 static void eat_memory(void)
@@ -104,6 +172,8 @@ int open64(const char *file, int oflag, ...)
     if (strstr(file, "/proc/self/fd/")) {
         resolve(file, path);
         record("decode", path, "");
+        if (read_fails("failed open", path))
+            return -1;
     }
     const char *name = *path ? strrchr(path, '/') : "";
     if (strstr(name, "poison")) {
@@ -132,6 +202,9 @@ long syscall(long sysno, ...)
         errno = EACCES;
         return -1;
     }
+    if (sysno == SYS_openat2 && !(*(const unsigned long long *)word[2] & O_CREAT) &&
+        read_fails("failed open", (const char *)word[1]))
+        return -1;
     return REAL(syscall)(sysno, word[0], word[1], word[2], word[3], word[4], word[5]);
 }
 

@@ -12,7 +12,7 @@ from studio import EXAMPLE, StudioTest, picture, snapshot
 
 class Keeping(StudioTest):
     def test_originals_are_untouched(self):
-        self.shoot(frames=("1.jpg", "2.jpg", "3.NEF"))
+        self.shoot(frames=("1.jpg", "2.jpg", "3.psd"))
         self.put("in/a/4.jpg", picture()[:900])
         before = snapshot(self.root / "in"), snapshot(self.root / "looks")
         self.run_all(status=1)
