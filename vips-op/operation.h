@@ -92,3 +92,15 @@ typedef struct {
 /* The engine exports one of these for each operation, named NICKNAME_build. */
 #define BHL_EXPORT __attribute__((visibility("default")))
 typedef gboolean BhlBuild(BhlOperation *operation, GError **error);
+
+/* How a look is to be saved. Each may be 0 or NULL. */
+typedef struct {
+    int size;
+    char *space, *kind, *title;
+} BhlExport;
+
+/* For the loaders and savers, it exports bhl_look_resample, bhl_icc_look_decode and
+ * bhl_icc_look_encode. */
+typedef VipsImage *BhlResample(VipsImage *look, const BhlExport *how, GError **error);
+typedef VipsImage *BhlIccDecode(GBytes *bytes, GError **error);
+typedef GBytes *BhlIccEncode(VipsImage *look, const BhlExport *how, GError **error);

@@ -1,5 +1,6 @@
 daemon_sources += files(
   'hald.c',
+  'look_file.c',
   'method.c',
   'mosaic.c',
   'operation.c',

@@ -17,13 +17,16 @@ from programs import ROOT, ProgramTest
 
 PROGRAMS = ("vips ", "vipsheader ", "bhl transfer ", "ffmpeg ", "convert ")
 HOT_FOLDER = re.compile(r"^bhl init (\w+).*\n(?:(?:cp|echo|mkdir) .*\n)+bhl run \1\b", re.MULTILINE)
-PICTURE = re.compile(r"[\w./-]*\w\.(?:jpe?g|png|tiff?|webp|cube)\b")
+PICTURE = re.compile(r"[\w./-]*\w\.(?:jpe?g|png|tiff?|webp|cube|icc)\b")
+OWN_OUTPUT = r"^(confidence [\d.]+|\w+\.jpg \w+ [\d.e-]+|bhl_apply: strength must be .*|)$"
 PHOTOS = sorted((ROOT / "samples").glob("*.jpg"))
 
 
 def blocks(language):
     """Yields each document's name with its examples in that language."""
     for path in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]:
+        if path.name == "studio.md":  # tests/studio runs its recipes
+            continue
         pattern = rf"^ *```{language}\n(.*?)^ *```"
         yield path.name, re.findall(pattern, path.read_text(), re.MULTILINE | re.DOTALL)
     for path in sorted(ROOT.glob("man/*.[1-8]")) if language == "sh" else ():
@@ -50,7 +53,7 @@ class Examples(ProgramTest):
             path.parent.mkdir(parents=True, exist_ok=True)
             if name.startswith("samples/"):
                 shutil.copy(ROOT / name, path)
-            elif path.suffix == ".cube" or re.search("look|hald", path.stem):
+            elif path.suffix in (".cube", ".icc") or re.search("look|hald", path.stem):
                 self.vips("bhl_fit", *PHOTOS[:2], path)
             else:
                 photo = PHOTOS[sum(name.encode()) % len(PHOTOS)]
@@ -58,7 +61,14 @@ class Examples(ProgramTest):
 
     def run_example(self, text, *words):
         self.stand_in(text)
-        self.assertNotRegex(self.run_program(*words).stderr.decode(), "-(WARNING|CRITICAL)")
+        done = self.run_program(*words)
+        self.assertNotRegex(done.stderr.decode(), "-(WARNING|CRITICAL)")
+        return done.stdout.decode()
+
+    def run_program_example(self, text, *words):
+        """Anything else on standard output would corrupt a picture that is written there."""
+        for line in self.run_example(text, *words).splitlines():
+            self.assertRegex(line, OWN_OUTPUT)
 
     def test_shell(self):
         count = 0
@@ -108,12 +118,12 @@ class Examples(ProgramTest):
         for text in self.programs("c"):
             (self.folder / "example.c").write_text(text)
             self.run_program("cc", "-Wall", "-Werror", "-o", "example", "example.c", *flags)
-            self.run_example(text, "./example")
+            self.run_program_example(text, "./example")
 
     @unittest.skipUnless(importlib.util.find_spec("pyvips"), "scripts/test-conda has pyvips")
     def test_python(self):
         for text in self.programs("python"):
-            self.run_example(text, sys.executable, "-c", text)
+            self.run_program_example(text, sys.executable, "-c", text)
 
 
 if __name__ == "__main__":

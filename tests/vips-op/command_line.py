@@ -1,6 +1,8 @@
 """The operations as the stock vips command runs them."""
 
 import os
+import pathlib
+import re
 import resource
 import shutil
 import signal
@@ -21,6 +23,7 @@ class CommandLine(ProgramTest):
             "keep-skin=50",
             "keep-grain=-1",
             "weight=-1",
+            "exposure=5",
             "intent=last",
         ):
             with self.subTest(option):
@@ -46,7 +49,7 @@ class CommandLine(ProgramTest):
             )
             self.assertEqual(done.stdout, self.read("expected.png"))
 
-    def test_the_output_may_be_the_input(self):
+    def test_inputs_are_read_before_the_output_is_opened(self):
         self.vips("bhl_fit", CAT, COFFEE, "look.cube")
         for suffix, options in (("jpg", ""), ("tif", ""), ("tif", "[tile]"), ("v", "")):
             self.vips("copy", CAT, f"in.{suffix}{options}")
@@ -88,6 +91,37 @@ class CommandLine(ProgramTest):
         self.assertIn("source:", self.refusal("bhl_transfer", cut, COFFEE, "out.jpg"))
         self.assertIn("example:", self.refusal("bhl_transfer", COFFEE, cut, "out.jpg"))
         self.assertEqual(self.read("out.jpg"), b"old")
+
+    def test_two_bad_files_are_both_named_with_both_causes(self):
+        self.vips("copy", COFFEE, "whole.png")
+        (self.folder / "cut.png").write_bytes(self.read("whole.png")[:20000])
+        (self.folder / "cut.jpg").write_bytes(CAT.read_bytes()[:20000])
+        files = ("cut.jpg[fail_on=truncated]", "cut.png[fail_on=truncated]", "out.jpg")
+        message = self.refusal("bhl_transfer", *files)
+        self.assertIn("source and example both failed", message)
+        self.assertRegex(message, "(?i)jpeg")
+        self.assertRegex(message.partition("both failed")[2], "(?i)png")
+
+    def test_a_series_is_judged_and_pooled(self):
+        self.vips("linear", CAT, "a misfire.png", "0.03", "0")
+        self.vips("bhl_sample", CAT, "sample.tif")
+        further = r"--sources=a\ misfire.png sample.tif"
+        self.assertRegex(
+            self.vips("bhl_choose", CAT, CAT, further),
+            r"^chosen=match confidence=[\d.]+ verdicts=belongs,blank,belongs\n$",
+        )
+        self.vips("bhl_fit", CAT, COFFEE, "look.png", further, "--source-rect=0,0,50%,50%")
+
+    def test_an_engine_of_another_version_is_refused(self):
+        front = next(pathlib.Path(os.environ["VIPSHOME"]).parent.glob("vips-op/libvips-bhl.so.0"))
+        shutil.copy(front, self.folder)
+        (self.folder / "vips-bhl").mkdir()
+        engine = (front.parent / "vips-bhl/engine.so").read_bytes()
+        stamp = re.search(rb"\d+\.\d+\.\d+\0{20}", engine)[0]
+        (self.folder / "vips-bhl/engine.so").write_bytes(engine.replace(stamp, b"X" + stamp[1:]))
+        beside = {"LD_LIBRARY_PATH": str(self.folder)}
+        message = self.refusal("bhl_fit", CAT, COFFEE, "look.png", env=beside)
+        self.assertIn("another version of bhl", message)
 
     def test_progress_and_figures_are_printed(self):
         words = ("bhl_transfer", CAT, COFFEE, "out.png")

@@ -125,9 +125,19 @@ static VipsImage *to_lab(VipsImage *image)
               image);
 }
 
+/* libvips's own dE00 fails four of Sharma's 34 test pairs. */
 double mean_delta_e(VipsImage *a, VipsImage *b)
 {
-    return average(op("dE00 left right", to_lab(a), to_lab(b)));
+    VipsImage *left = in_memory(op("cast in format=double", to_lab(a)));
+    VipsImage *right = in_memory(op("cast in format=double", to_lab(b)));
+    double sum = 0;
+
+    ck_assert(a->Xsize == b->Xsize && a->Ysize == b->Ysize);
+    for (int y = 0; y < a->Ysize; y++)
+        for (int x = 0; x < a->Xsize; x++)
+            sum += cmsCIE2000DeltaE((cmsCIELab *)VIPS_IMAGE_ADDR(left, x, y),
+                                    (cmsCIELab *)VIPS_IMAGE_ADDR(right, x, y), 1, 1, 1);
+    return sum / (double)VIPS_IMAGE_N_PELS(a);
 }
 
 static VipsImage *difference(VipsImage *a, VipsImage *b)

@@ -6,6 +6,8 @@ import subprocess
 import tempfile
 import unittest
 
+from delta_e import mean_delta_e
+
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 CAT, COFFEE = ROOT / "samples/cat.jpg", ROOT / "samples/coffee.jpg"
 
@@ -38,5 +40,4 @@ class ProgramTest(unittest.TestCase):
         return (self.folder / name).read_bytes()
 
     def delta_e(self, a, b):
-        self.vips("dE00", a, b, "difference.v")
-        return float(self.vips("avg", "difference.v"))
+        return mean_delta_e(self.folder / a, self.folder / b)

@@ -45,7 +45,3 @@ gboolean bhl_cube_may_be(VipsImage *image);
 /* For an image that might as well be a photograph: sets *is_look if it is plainly a look, which may
  * read its pixels. A table in a layout that cannot be applied is an error. */
 gboolean bhl_cube_recognise(VipsImage *image, gboolean *is_look, GError **error);
-
-/* The libvips loader and saver. */
-GType bhl_cube_load_get_type(void);
-GType bhl_cube_save_get_type(void);

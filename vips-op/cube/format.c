@@ -24,9 +24,37 @@ static void append_profile(GString *text, GBytes *profile)
     }
 }
 
+static void append_range(GString *text, const char *keyword, const BhlCubePart *part)
+{
+    if (!bhl_cube_part_has_unit_domain(part))
+        append_numbers(text, keyword, (float[]){part->least[0], part->most[0]}, 2);
+}
+
+static gboolean has_one_range(const BhlCubePart *part)
+{
+    return part->least[1] == part->least[0] && part->least[2] == part->least[0] &&
+           part->most[1] == part->most[0] && part->most[2] == part->most[0];
+}
+
+/* Adobe's dialect has DOMAIN lines and one part. Only Resolve's has both parts, with a range for
+ * each, and strict readers refuse a mixture. That is left for a file that was read as one. */
+static void append_domains(GString *text, const BhlCube *cube)
+{
+    const gboolean both = cube->curves.size && cube->table.size;
+    const BhlCubePart *first = cube->curves.size ? &cube->curves : &cube->table;
+
+    if (both && has_one_range(first))
+        append_range(text, "LUT_1D_INPUT_RANGE ", first);
+    else if (!bhl_cube_part_has_unit_domain(first)) {
+        append_numbers(text, "DOMAIN_MIN ", first->least, 3);
+        append_numbers(text, "DOMAIN_MAX ", first->most, 3);
+    }
+    if (both)
+        append_range(text, "LUT_3D_INPUT_RANGE ", &cube->table);
+}
+
 GString *bhl_cube_format(const BhlCube *cube)
 {
-    const BhlCubePart *first = cube->curves.size ? &cube->curves : &cube->table;
     GString *text = g_string_new(NULL);
 
     g_string_append_printf(text, "# bhl-look %d\n", BHL_CUBE_VERSION);
@@ -38,13 +66,7 @@ GString *bhl_cube_format(const BhlCube *cube)
         g_string_append_printf(text, "LUT_1D_SIZE %d\n", cube->curves.size);
     if (cube->table.size)
         g_string_append_printf(text, "LUT_3D_SIZE %d\n", cube->table.size);
-    if (!bhl_cube_part_has_unit_domain(first)) {
-        append_numbers(text, "DOMAIN_MIN ", first->least, 3);
-        append_numbers(text, "DOMAIN_MAX ", first->most, 3);
-    }
-    if (first != &cube->table && !bhl_cube_part_has_unit_domain(&cube->table))
-        append_numbers(text, "LUT_3D_INPUT_RANGE ",
-                       (float[]){cube->table.least[0], cube->table.most[0]}, 2);
+    append_domains(text, cube);
     for (int i = 0; i < cube->curves.size; i++)
         append_numbers(text, "", cube->curves.triples + 3 * i, 3);
     for (int i = 0; i < bhl_cube_table_count(cube); i++)

@@ -1,6 +1,5 @@
 cube_sources = files(
   'cube.c',
-  'foreign.c',
   'format.c',
   'image.c',
   'layout.c',

@@ -1,40 +1,12 @@
 /* Turns each OperationInfo into a libvips class whose build step runs in the engine. */
-#include "vips-op/cube/cube.h"
+#include "vips-op/front/engine.h"
+#include "vips-op/front/look_files.h"
 #include "vips-op/front/operations.h"
-
-#include <dlfcn.h>
 
 typedef struct {
     VipsOperationClass parent;
     const OperationInfo *info;
 } BhlOperationClass;
-
-/* Every vips command loads the front, so the engine, with OpenBLAS, waits until it is needed. It
- * lies beside this library, in the build tree as when installed, and is never unloaded. */
-static BhlBuild *find_build(const char *nickname, GError **error)
-{
-    Dl_info self = {0};
-    dladdr(operation_infos, &self);
-    g_autofree char *folder = g_path_get_dirname(self.dli_fname);
-    g_autofree char *path = g_build_filename(folder, "vips-bhl", "engine.so", NULL);
-    g_autofree char *symbol = g_strconcat(nickname, "_build", NULL);
-
-    void *engine = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    const BhlStamp own = BHL_STAMP, *stamp = engine ? dlsym(engine, "bhl_engine_stamp") : NULL;
-    if (engine && !(stamp && g_str_equal(stamp->version, own.version) &&
-                    stamp->operation_size == own.operation_size)) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
-                    "%s is from another version of bhl than this program has loaded; restart the "
-                    "program, or else reinstall bhl",
-                    path);
-        return NULL;
-    }
-    BhlBuild *build = engine ? (BhlBuild *)dlsym(engine, symbol) : NULL;
-    if (!build)
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
-                    "cannot load the engine; reinstall bhl (%s)", dlerror());
-    return build;
-}
 
 static gboolean check_and_run(BhlOperation *operation, const OperationInfo *info, GError **error)
 {
@@ -43,7 +15,8 @@ static gboolean check_and_run(BhlOperation *operation, const OperationInfo *info
             if (!argument_prepare(operation, argument, error))
                 return FALSE;
 
-    BhlBuild *build = find_build(info->nickname, error);
+    g_autofree char *symbol = g_strconcat(info->nickname, "_build", NULL);
+    BhlBuild *build = engine_find(symbol, error);
     return build && build(operation, error);
 }
 
@@ -110,7 +83,6 @@ void vips_bhl_init(void)
         };
         g_type_register_static(VIPS_TYPE_OPERATION, info->type_name, &type, 0);
     }
-    g_type_ensure(bhl_cube_load_get_type());
-    g_type_ensure(bhl_cube_save_get_type());
+    look_files_register();
     g_once_init_leave(&done, 1);
 }

@@ -1,7 +1,6 @@
 #include "vips-op/write/stored_look.h"
 
 #include "core/base/arithmetic.h"
-#include "vips-op/cube/cube.h"
 #include "vips-op/read/profile.h"
 
 static BhlDomain domain_of(const BhlCubePart *part)
@@ -36,20 +35,26 @@ BhlLook *bhl_look_from_image(VipsImage *image, const char *profile_name, GBytes 
     return look;
 }
 
-VipsImage *bhl_look_to_image(const BhlLook *look, float strength, GBytes *profile, GError **error)
+void bhl_cube_set_table(BhlCube *cube, const BhlTable *table, float strength)
 {
-    g_autoptr(BhlCube) cube = bhl_cube_new();
-    g_autoptr(BhlTable) identity = bhl_table_bake(look->table->size, NULL, NULL);
-    const int count = bhl_table_count(look->table);
+    g_autoptr(BhlTable) identity = bhl_table_bake(table->size, NULL, NULL);
+    const int count = bhl_table_count(table);
 
-    cube->profile = profile ? g_bytes_ref(profile) : NULL;
-    cube->srgb = !profile;
-    cube->table.size = look->table->size;
+    cube->table.size = table->size;
     cube->table.triples = g_new(float, 3 * count);
     for (int i = 0; i < count; i++)
         for (int k = 0; k < 3; k++) {
-            float before = identity->nodes[4 * i + k], after = look->table->nodes[4 * i + k];
+            float before = identity->nodes[4 * i + k], after = table->nodes[4 * i + k];
             cube->table.triples[3 * i + k] = clampf(before + strength * (after - before), 0, 1);
         }
+}
+
+VipsImage *bhl_look_to_image(const BhlLook *look, float strength, GBytes *profile, GError **error)
+{
+    g_autoptr(BhlCube) cube = bhl_cube_new();
+
+    cube->profile = profile ? g_bytes_ref(profile) : NULL;
+    cube->srgb = !profile;
+    bhl_cube_set_table(cube, look->table, strength);
     return bhl_cube_to_image(cube, error);
 }
