@@ -15,9 +15,10 @@ enum {
 
 /* A stranger is further from its neighbours than this many times the series' own spread, so that a
  * varied series keeps its frames, and than this many Lab units, so that a very even one keeps a
- * frame with another sitter. */
-#define STRANGER_SPREADS 2.5f
-#define STRANGER_DISTANCE 12.0f
+ * close-up or another colourway. In real series these lie up to 24 units out, and slates from 33.
+ */
+#define STRANGER_SPREADS 2.0f
+#define STRANGER_DISTANCE 25.0f
 
 /* The cumulative distribution of each channel. */
 typedef struct {
