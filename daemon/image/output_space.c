@@ -71,27 +71,35 @@ static gboolean spread_grey(VipsImage **colour, GError **error)
 static gboolean convert(VipsImage **colour, const char *target, GError **error)
 {
     const int depth = (*colour)->BandFmt == VIPS_FORMAT_UCHAR ? 8 : 16;
-    /* libvips's own conversions would take a file's Lab, which is D50, for D65. */
-    const gboolean converted =
-        is_lab(*colour)
-            ? pipeline_step(colour, error, "icc_export", "output-profile", target, "intent",
-                            VIPS_INTENT_RELATIVE, "black-point-compensation", TRUE, "depth", depth,
-                            NULL)
-            : pipeline_step(colour, error, "icc_transform", "output-profile", target, "embedded",
-                            TRUE, "input-profile", is_cmyk(*colour) ? "cmyk" : "srgb", "intent",
-                            VIPS_INTENT_RELATIVE, "black-point-compensation", TRUE, "depth", depth,
-                            NULL);
 
-    if (!converted)
-        g_prefix_error(error, "cannot convert to that profile: ");
-    return converted;
+    if (pipeline_step(colour, error, "icc_transform", "output-profile", target, "embedded", TRUE,
+                      "input-profile", is_cmyk(*colour) ? "cmyk" : "srgb", "intent",
+                      VIPS_INTENT_RELATIVE, "black-point-compensation", TRUE, "depth", depth, NULL))
+        return TRUE;
+    g_prefix_error(error, "cannot convert to that profile: ");
+    return FALSE;
+}
+
+/* To floats in a linear space whose primaries are X, Y and Z. libvips's own conversions would take
+ * the D50 of a file's Lab for D65, and its ICC export tints greys. */
+static gboolean leave_lab(VipsImage **colour, GError **error)
+{
+    const cmsCIExyY *d50 = cmsD50_xyY();
+    g_autoptr(GBytes) xyz = bhl_profile_new(
+        "XYZ", &(BhlPrimaries){{d50->x, d50->y}, {1, 0}, {0, 1}, {0, 0}}, &bhl_linear_curve);
+    VipsArrayDouble *white = vips_array_double_newv(3, 1.0, 1.0, 1.0);
+    const gboolean done =
+        pipeline_step(colour, error, "colourspace", "space", VIPS_INTERPRETATION_LAB, NULL) &&
+        pipeline_step(colour, error, "Lab2XYZ", "temp", white, NULL) &&
+        pipeline_step(colour, error, "copy", "interpretation", VIPS_INTERPRETATION_scRGB, NULL);
+
+    vips_area_unref(VIPS_AREA(white));
+    return done && declare(colour, xyz, error);
 }
 
 /* Whether format cannot show colour in the space that it is in. */
 static gboolean needs_srgb(VipsImage *colour, gboolean tagged, const Format *format)
 {
-    if (is_lab(colour))
-        return TRUE;
     if (is_cmyk(colour))
         return !(format->holds & HOLDS_CMYK);
     return tagged && !(format->holds & (colour->Bands == 1 ? HOLDS_GREY : HOLDS_PROFILE));
@@ -101,11 +109,15 @@ static gboolean needs_srgb(VipsImage *colour, gboolean tagged, const Format *for
 static gboolean set_space(VipsImage **colour, const Format *format, const char *target,
                           gboolean recode, GError **error)
 {
-    if (is_lab(*colour) && !recode && format->holds & HOLDS_LAB)
+    const gboolean lab = is_lab(*colour);
+
+    if (lab && !recode && format->holds & HOLDS_LAB)
         return TRUE;
-    g_autoptr(GBytes) own = is_lab(*colour) ? NULL : bhl_declared_profile(*colour);
+    if (lab && !leave_lab(colour, error))
+        return FALSE;
+    g_autoptr(GBytes) own = bhl_declared_profile(*colour);
     const gboolean stays_float =
-        !recode && format->holds & HOLDS_FLOAT && (!own || format->holds & HOLDS_PROFILE);
+        !lab && !recode && format->holds & HOLDS_FLOAT && (!own || format->holds & HOLDS_PROFILE);
 
     /* Without a profile, grey is sRGB's grey. */
     if (!own && (*colour)->Bands == 1 &&
@@ -115,7 +127,7 @@ static gboolean set_space(VipsImage **colour, const Format *format, const char *
         return FALSE;
     if (!declare(colour, own, error))
         return FALSE;
-    if (is_float(*colour) && !is_lab(*colour) && !stays_float) {
+    if (is_float(*colour) && !stays_float) {
         if (!(own ? pipeline_scale(colour, 65535 / bhl_float_white(*colour), VIPS_FORMAT_USHORT,
                                    error) &&
                         label_depth(colour, error)
@@ -127,7 +139,7 @@ static gboolean set_space(VipsImage **colour, const Format *format, const char *
     }
     if (!target && needs_srgb(*colour, own != NULL, format))
         target = "srgb";
-    const gboolean is_srgb = !own && !is_lab(*colour) && !is_cmyk(*colour);
+    const gboolean is_srgb = !own && !is_cmyk(*colour);
     if (target && !(is_srgb && g_str_equal(target, "srgb")) && !convert(colour, target, error))
         return FALSE;
     return !is_cmyk(*colour) || format->holds & HOLDS_CMYK ||

@@ -4,6 +4,7 @@
 #include "daemon/base/pipeline.h"
 #include "daemon/base/remarks.h"
 #include "vips-op/common/colorimetry.h"
+#include "vips-op/common/meaning.h"
 
 #include <libheif/heif.h>
 
@@ -94,6 +95,8 @@ static gboolean read_heif_facts(Reader *file, FileFacts *facts, GError **error)
     if (!heif)
         return FALSE;
     list_pages(heif, primary, facts);
+    if (heif_image_handle_is_premultiplied_alpha(primary))
+        g_array_append_vals(facts->extra_samples, (int[]){BHL_EXTRA_ASSOCIATED_ALPHA}, 1);
     if (heif_image_handle_get_nclx_color_profile(primary, &nclx).code)
         return TRUE;
     facts->lossless = nclx->matrix_coefficients == heif_matrix_coefficients_RGB_GBR;
