@@ -14,8 +14,8 @@ daemon_sources += files(
   'xmp_sidecar.c',
 )
 
-# libvips loads all of these itself, so they add nothing to the start of bhl.
+# libvips loads all of these anyway.
 daemon_dependencies += metadata_dep
-foreach library : ['libbrotlidec', 'libexif', 'libjpeg', 'libwebpmux', 'zlib']
+foreach library : ['libbrotlidec', 'libexif', 'libjpeg', 'libwebp', 'libwebpmux', 'zlib']
   daemon_dependencies += dependency(library, include_type: 'system')
 endforeach
