@@ -9,7 +9,10 @@ static const Command commands[] = {
     {"init", "DIR", "Make a hot folder", 1, 1, command_init},
     {"watch", "DIR", "Recolour pictures as they arrive", 1, 1, command_watch},
     {"run", "DIR | FILE...", "Do what is pending, and exit", 1, G_MAXINT, command_run},
-    {"transfer", "SOURCE EXAMPLE OUT", "Recolour one picture", 3, 3, command_transfer},
+    {"transfer", "SOURCE... EXAMPLE OUT", "Recolour a picture, or a series into a folder", 3,
+     G_MAXINT, command_transfer},
+    {"fit", "SOURCE... EXAMPLE LOOK", "Save a look as a .cube, an ICC profile or a Hald image", 3,
+     G_MAXINT, command_fit},
     {"pending", "DIR", "List the work to do", 1, 1, command_pending},
     {"status", "DIR | SHOOT", "Say what is done, waiting and failed", 1, 1, command_status},
     {"check", "SIDECAR", "Print the job that a sidecar asks for, or what is wrong", 1, 1,
@@ -21,7 +24,7 @@ static int usage(FILE *stream, int status)
 {
     fputs("Gives photographs the colours of an example.\n\n", stream);
     for (const Command *command = commands; command->name; command++)
-        fprintf(stream, "  bhl %-8s %-19s %s\n", command->name, command->operands, command->help);
+        fprintf(stream, "  bhl %-8s %-22s %s\n", command->name, command->operands, command->help);
     fputs("\nFor options, see bhl COMMAND --help and man bhl.\n", stream);
     return status;
 }

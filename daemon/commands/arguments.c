@@ -1,5 +1,7 @@
 #include "daemon/commands/arguments.h"
 
+#include "daemon/schedule/cpus.h"
+
 #include <stdlib.h>
 
 enum {
@@ -23,13 +25,17 @@ static const GOptionEntry planning[] = {
     {0},
 };
 
-static const GOptionEntry working[] = {
+static const GOptionEntry workers[] = {
     {"workers", 0, 0, G_OPTION_ARG_INT, &policy.workers, "Jobs at a time (cores + 1)", "N"},
-    {"poll", 0, 0, G_OPTION_ARG_DOUBLE, &policy.poll, "Least time between scans (2)", "SECONDS"},
     {"time-limit", 0, 0, G_OPTION_ARG_DOUBLE, &policy.time_limit, "Most time for a job (600)",
      "SECONDS"},
     {"memory-limit", 0, 0, G_OPTION_ARG_INT, &policy.memory_limit, "Most memory for a job (4000)",
      "MB"},
+    {0},
+};
+
+static const GOptionEntry upkeep[] = {
+    {"poll", 0, 0, G_OPTION_ARG_DOUBLE, &policy.poll, "Least time between scans (2)", "SECONDS"},
     {"keep-days", 0, 0, G_OPTION_ARG_INT, &policy.keep_days, "Keep replaced outputs this long (30)",
      "DAYS"},
     {"on-done", 0, 0, G_OPTION_ARG_FILENAME, &policy.on_done,
@@ -81,15 +87,17 @@ const Policy *arguments_parse(const Command *command, GStrv *words, const GOptio
     g_autofree char *name = g_strconcat("bhl ", command->name, NULL);
 
     /* One more than the cores, so that none is idle while a worker waits for the disk. */
-    policy.workers = (int)MIN(g_get_num_processors() + 1, MOST_WORKERS_UNASKED);
+    policy.workers = (int)MIN(cpus_usable() + 1, MOST_WORKERS_UNASKED);
     g_set_prgname(name);
     g_option_context_set_summary(context, command->help);
     if (entries)
         g_option_context_add_main_entries(context, entries, NULL);
-    if (use >= POLICY_FOR_PLANNING)
+    if (use & POLICY_FOR_PLANNING)
         g_option_context_add_main_entries(context, planning, NULL);
-    if (use >= POLICY_FOR_WORKING)
-        g_option_context_add_main_entries(context, working, NULL);
+    if (use & POLICY_FOR_WORKERS)
+        g_option_context_add_main_entries(context, workers, NULL);
+    if (use & POLICY_FOR_UPKEEP)
+        g_option_context_add_main_entries(context, upkeep, NULL);
     if (!g_option_context_parse_strv(context, words, error) || !check_policy(error))
         return NULL;
     drop_separator(*words);

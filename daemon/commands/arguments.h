@@ -5,8 +5,10 @@
 
 typedef enum {
     POLICY_NONE,
-    POLICY_FOR_PLANNING, /* the options that decide how jobs stand */
-    POLICY_FOR_WORKING,  /* and those that decide how they are done */
+    POLICY_FOR_PLANNING = 1 << 0, /* the options that decide how jobs stand */
+    POLICY_FOR_WORKERS = 1 << 1,  /* their number and their limits */
+    POLICY_FOR_UPKEEP = 1 << 2,   /* of a hot folder */
+    POLICY_FOR_WORKING = POLICY_FOR_PLANNING | POLICY_FOR_WORKERS | POLICY_FOR_UPKEEP,
 } PolicyUse;
 
 /* Leaves in words the command's name and its operands. entries may be NULL. Returns the policy,

@@ -18,6 +18,7 @@ int command_init(const Command *command, GStrv *words, GError **error);
 int command_watch(const Command *command, GStrv *words, GError **error);
 int command_run(const Command *command, GStrv *words, GError **error);
 int command_transfer(const Command *command, GStrv *words, GError **error);
+int command_fit(const Command *command, GStrv *words, GError **error);
 int command_pending(const Command *command, GStrv *words, GError **error);
 int command_status(const Command *command, GStrv *words, GError **error);
 int command_check(const Command *command, GStrv *words, GError **error);

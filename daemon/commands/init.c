@@ -1,4 +1,5 @@
 /* bhl init */
+#include "daemon/base/pipeline.h"
 #include "daemon/commands/arguments.h"
 
 #include <stdlib.h>
@@ -9,35 +10,73 @@ static const char sample[] =
     "# covers just IMG_1.jpg, and needs only the lines that differ.\n"
     "# A line that starts with # does nothing. All keys: man bhl-sidecar\n"
     "\n"
-    "# The picture whose colours you want, as seen from the copy's folder.\n"
+    "# The picture whose colours you want, as seen from the copy's folder. Frames of its\n"
+    "# own set are matched to it, and other pictures take its mood.\n"
     "example = ../../looks/hero.jpg\n"
+    "\n"
+    "# To do both, name the set's hero frame here, and the mood as the example.\n"
+    "# match-to = ../../looks/hero.jpg\n"
     "\n"
     "# How much of the change to make, and what to protect, each from 0 to 1.\n"
     "# strength = 0.8\n"
     "# keep-skin = 0.5\n"
     "# keep-white = 1\n"
     "\n"
-    "# match makes frames agree with an example of the same scene; look takes the mood of any.\n"
-    "# intent = auto\n"
+    "# Corrections by hand, in stops.\n"
+    "# exposure = 0.3\n"
+    "# warmth = -0.1\n"
+    "# tint = 0.05\n"
     "\n"
-    "# Without [output] lines, each picture keeps its format and size.\n"
+    "# Files and folders to leave out.\n"
+    "# ignore = Trash, *.CR3\n"
+    "\n"
+    "# Without [output] lines, each picture keeps its name, format and size.\n"
     "# [output master]\n"
     "# format = tiff\n"
     "# depth = 16\n"
+    "# compression = zip\n"
     "\n"
     "# [output web]\n"
+    "# name = {name}_web\n"
     "# format = jpeg\n"
     "# size = 2048\n"
     "# quality = 85\n"
     "# profile = srgb\n"
     "# metadata = no-location\n";
 
+enum {
+    TARGET_SIDE = 64, /* pixels */
+    WHITE = 255,
+    CARD_GREY = 118 /* the sRGB level of a card that reflects 18% */
+};
+
+static gboolean write_if_absent(const Studio *studio, const char *name, const void *data,
+                                gsize size, GError **error)
+{
+    g_autofree char *path = g_build_filename(studio->root, name, NULL);
+
+    return !file_is_absent(path) || studio_write(studio, path, data, size, WRITE_QUICK, error);
+}
+
+/* A flat example, which asks for a backdrop or a card of that level. */
+static gboolean write_target(const Studio *studio, const char *name, int level, GError **error)
+{
+    VipsPel pixels[TARGET_SIDE * TARGET_SIDE * 3];
+    g_autofree void *png = NULL;
+    size_t size = 0;
+
+    memset(pixels, level, sizeof pixels);
+    g_autoptr(VipsImage) image = vips_image_new_from_memory(pixels, sizeof pixels, TARGET_SIDE,
+                                                            TARGET_SIDE, 3, VIPS_FORMAT_UCHAR);
+    if (!image || vips_pngsave_buffer(image, &png, &size, NULL))
+        return fail_vips(error);
+    return write_if_absent(studio, name, png, size, error);
+}
+
 static gboolean make_parts(const char *root, const Policy *policy, GError **error)
 {
     static const char *const folders[] = {"in", "out", "looks", ".bhl"};
     g_autoptr(Studio) studio = studio_new(root, policy);
-    g_autofree char *path = g_build_filename(root, "sample.bhl", NULL);
-    Stamp stamp;
 
     studio_share_with_group(studio);
     for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
@@ -45,8 +84,9 @@ static gboolean make_parts(const char *root, const Policy *policy, GError **erro
         if (!folder_make(folder, error))
             return FALSE;
     }
-    return stamp_path(path, &stamp) ||
-           studio_write(studio, path, sample, strlen(sample), WRITE_QUICK, error);
+    return write_if_absent(studio, "sample.bhl", sample, strlen(sample), error) &&
+           write_target(studio, "looks/white.png", WHITE, error) &&
+           write_target(studio, "looks/grey.png", CARD_GREY, error);
 }
 
 int command_init(const Command *command, GStrv *words, GError **error)

@@ -1,186 +1,124 @@
 /* bhl transfer */
+#include "daemon/commands/transfer.h"
+
 #include "daemon/base/options.h"
 #include "daemon/base/text.h"
 #include "daemon/codec/formats.h"
-#include "daemon/codec/sniff.h"
 #include "daemon/commands/arguments.h"
+#include "daemon/commands/key_options.h"
+#include "daemon/commands/operands.h"
 #include "daemon/image/hald.h"
-#include "daemon/image/operation.h"
+#include "daemon/report/summary.h"
 #include "daemon/report/timings.h"
-#include "daemon/sidecar/keys.h"
 #include "daemon/work/encode.h"
 
-#include <sys/stat.h>
-
-typedef struct {
-    gboolean force, look, timings;
-    GPtrArray *typed; /* for each key, the value as typed or NULL */
-    char *source, *out;
-    GVariant *options, *output_options;
-} Request;
-
-static void request_clear(Request *request)
-{
-    g_clear_pointer(&request->typed, g_ptr_array_unref);
-    g_free(request->source);
-    g_free(request->out);
-    g_clear_pointer(&request->options, g_variant_unref);
-    g_clear_pointer(&request->output_options, g_variant_unref);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
-
-static const char *placeholder(const Key *key)
-{
-    g_autofree char *choices = key->choices ? g_strjoinv("|", (char **)key->choices) : NULL;
-
-    return choices                    ? g_intern_string(choices)
-           : key->type == KEY_FILE    ? "FILE"
-           : key->type == KEY_PROFILE ? "PROFILE"
-                                      : "NUMBER";
-}
-
-static GArray *list_options(Request *request)
-{
-    static const char *const operands_and_shoots[] = {"version", "source", "example", "look",
-                                                      "format",  "fit",    "fit-on",  "skip",
-                                                      "ignore",  "name",   "refit",   NULL};
-    const GOptionEntry own[] = {
-        {"force", 'f', 0, G_OPTION_ARG_NONE, &request->force, "Replace OUT if it exists"},
-        {"look", 0, 0, G_OPTION_ARG_NONE, &request->look, "Take EXAMPLE as a Hald image"},
-        {"timings", 0, 0, G_OPTION_ARG_NONE, &request->timings, "Say where the time went"},
-    };
-    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-    const Key *keys = keys_all();
-
-    g_array_append_vals(entries, own, G_N_ELEMENTS(own));
-    request->typed = g_ptr_array_new_with_free_func(g_free);
-    for (const Key *key = keys; key->name; key++)
-        g_ptr_array_add(request->typed, NULL);
-    for (guint i = 0; i < request->typed->len; i++) {
-        const GOptionEntry entry = {keys[i].name,
-                                    0,
-                                    0,
-                                    G_OPTION_ARG_FILENAME,
-                                    &request->typed->pdata[i],
-                                    keys[i].help,
-                                    placeholder(&keys[i])};
-        if (!g_strv_contains(operands_and_shoots, keys[i].name))
-            g_array_append_val(entries, entry);
-    }
-    return entries;
-}
-
-static char *find_input(const Request *request, const char *path, GError **error)
-{
-    g_autofree char *real = realpath(path, NULL);
-    struct stat input, out;
-
-    if (!real || stat(real, &input))
-        fail_errno(error, "open", path);
-    else if (!stat(request->out, &out) && input.st_dev == out.st_dev && input.st_ino == out.st_ino)
-        fail(error, FAULT_INPUT, "%s is an input; give the result another name", path);
-    else if (!format_of_path(real) || sniff_check_tail(real, TRUE, error))
-        return g_steal_pointer(&real);
-    return NULL;
-}
-
-static gboolean set_option(Request *request, GVariant **options, const char *name,
-                           const char *value, gboolean is_file, GError **error)
-{
-    g_autofree char *path = is_file ? find_input(request, value, error) : NULL;
-    g_autoptr(GVariant) before = g_steal_pointer(options);
-
-    if (is_file && !path)
-        return FALSE;
-    *options = is_file ? options_with_file(before, name, path) : options_with(before, name, value);
-    return TRUE;
-}
-
-static gboolean take_keys(Request *request, GError **error)
-{
-    const Key *keys = keys_all();
-
-    for (guint i = 0; i < request->typed->len; i++) {
-        const Key *key = &keys[i];
-        if (!request->typed->pdata[i])
-            continue;
-        g_autofree char *value = key_parse(key, request->typed->pdata[i], error);
-        if (!value ||
-            (g_strcmp0(value, key->unset) != 0 &&
-             !set_option(request,
-                         key->scope == KEY_OF_OUTPUT ? &request->output_options : &request->options,
-                         key->name, value, key_names_file(key, value), error)))
-            return FALSE;
-    }
-    const char *operation = recolour_operation(request->options);
-    for (guint i = 0; i < request->typed->len; i++)
-        if (request->typed->pdata[i] && keys[i].scope != KEY_OF_OUTPUT &&
-            (keys[i].scope == KEY_OF_JOB ? request->look
-                                         : !key_is_argument_of(keys[i].name, operation)))
-            return fail(error, FAULT_INPUT, "--%s has no effect with %s", keys[i].name,
-                        request->look                            ? "a saved look"
-                        : g_str_equal(operation, "edm_transfer") ? "--method edm"
-                                                                 : "an example");
-    return TRUE;
-}
-
-static gboolean read_request(Request *request, char **operands, GError **error)
-{
-    Stamp stamp;
-
-    g_autofree char *example = realpath(operands[1], NULL);
-    request->look =
-        request->look || format_is_cube(operands[1]) || (example && hald_recognise(example));
-    request->output_options = options_with(NULL, "format", NULL);
-    if (!(request->out = arguments_locate(operands[2], error)) ||
-        !(request->source = find_input(request, operands[0], error)) ||
-        !set_option(request, &request->options, request->look ? "look" : "example", operands[1],
-                    TRUE, error) ||
-        !take_keys(request, error))
-        return FALSE;
-    if (!format_of_path(request->out))
-        return fail(error, FAULT_INPUT,
-                    "%s does not end in a picture format; use .jpg, .tif or .png", operands[2]);
-    return request->force || !stamp_path(request->out, &stamp) ||
-           fail(error, FAULT_INPUT, "%s exists; add --force to replace it", operands[2]);
-}
-
-static gboolean transfer(const Request *request, GError **error)
+static gboolean write_result(const Transfer *transfer, const char *source, const char *out,
+                             GVariant *output_options, GError **error)
 {
     const gint64 start = g_get_monotonic_time();
-    g_autofree char *folder = g_path_get_dirname(request->out);
+    g_autofree char *folder = g_path_get_dirname(out);
     g_autoptr(GArray) targets = targets_new();
     g_autoptr(Record) record = record_new();
 
     draft_sweep(folder);
-    const Target target = {g_strdup(request->out), g_variant_ref(request->output_options),
-                           draft_new(folder, error)};
-    g_array_append_val(targets, target);
-    if (!target.draft || !render(request->source, request->options, targets, record, NULL, error))
+    const Target blank = {g_strdup(out), g_variant_ref(output_options), draft_new(folder, error)};
+    g_array_append_val(targets, blank);
+    Target *target = &g_array_index(targets, Target, 0);
+    if (!target->draft || !render(source, transfer->recipe->options, targets, record, NULL, error))
         return FALSE;
     const gint64 rendered = g_get_monotonic_time();
-    if (!draft_sync(target.draft, target.path, error) ||
-        !draft_publish(target.draft, target.path, request->force, error) ||
-        !folder_sync_parent(target.path, error))
+    if (!draft_sync(target->draft, out, error) ||
+        !draft_publish(target->draft, out, transfer->force, error) ||
+        !folder_sync_parent(out, error))
         return FALSE;
     record->ms.sync = milliseconds_since(rendered);
     record->ms.total = milliseconds_since(start);
-    g_array_append_val(record->outputs, g_array_index(targets, Target, 0).output);
-    GStrv remarks = g_array_index(targets, Target, 0).remarks;
-    for (; remarks && *remarks; remarks++)
-        g_message("%s: %s", path_name(request->source), *remarks);
-    if (request->timings)
-        timings_log(path_name(request->source), record);
+    const Output output = {.render_ms = target->output.render_ms};
+    g_array_append_val(record->outputs, output);
+    summary_log_doubt(path_name(source), record);
+    for (char **remark = target->remarks; remark && *remark; remark++)
+        g_message("%s: %s", path_name(source), *remark);
+    if (transfer->timings)
+        timings_log(path_name(source), record);
+    return TRUE;
+}
+
+static gboolean transfer_one(const Transfer *transfer, const KeyOptions *options, GError **error)
+{
+    GVariant *output_options = g_array_index(transfer->recipe->renditions, Rendition, 0).options;
+    const Key *of_shoot = key_options_given(options, KEY_OF_SHOOT);
+    const Format *format = format_of_path(transfer->out);
+    const char *asked = option_text(output_options, "format");
+
+    if (!format)
+        return fail(
+            error, FAULT_INPUT,
+            "%s does not end in a picture format; use .jpg, .tif or .png, or / for a folder",
+            transfer->out);
+    if (asked && format != format_named(asked))
+        return fail(error, FAULT_INPUT, "%s is not the name of a %s file", transfer->out, asked);
+    if (of_shoot || option_text(output_options, "name"))
+        return fail(error, FAULT_INPUT, "--%s has no effect unless the results go to a folder",
+                    of_shoot ? of_shoot->name : "name");
+    g_autofree char *out = arguments_locate(transfer->out, error);
+    g_autofree char *source = out ? operand_find(transfer->sources[0], error) : NULL;
+    g_autoptr(GHashTable) read = operands_read_by(transfer->recipe);
+    operands_add(read, source);
+    return source && operands_allow_output(read, out, transfer->force, error) &&
+           write_result(transfer, source, out, output_options, error);
+}
+
+static gboolean is_look(const char *example)
+{
+    g_autofree char *path = realpath(example, NULL);
+
+    return format_look_loader(example) || (path && hald_recognise(path));
+}
+
+static gboolean any_key(G_GNUC_UNUSED const Key *key)
+{
     return TRUE;
 }
 
 int command_transfer(const Command *command, GStrv *words, GError **error)
 {
-    g_auto(Request) request = {0};
-    g_autoptr(GArray) entries = list_options(&request);
+    Transfer transfer = {0};
+    gboolean look = FALSE;
+    const GOptionEntry own[] = {
+        {"force", 'f', 0, G_OPTION_ARG_NONE, &transfer.force, "Replace results that exist"},
+        {"look", 0, 0, G_OPTION_ARG_NONE, &look, "Take EXAMPLE as a Hald image"},
+        {"timings", 0, 0, G_OPTION_ARG_NONE, &transfer.timings, "Say where the time went"},
+        {0},
+    };
+    g_auto(KeyOptions) options = key_options_new(own, any_key);
 
-    if (!arguments_parse(command, words, (GOptionEntry *)entries->data, POLICY_NONE, error))
+    transfer.policy = arguments_parse(command, words, (GOptionEntry *)options.entries->data,
+                                      POLICY_FOR_WORKERS, error);
+    if (!transfer.policy)
         return EXIT_USAGE;
-    return read_request(&request, *words + 1, error) && transfer(&request, error) ? EXIT_SUCCESS
-                                                                                  : EXIT_FAILURE;
+    g_auto(Operands) operands = operands_split(*words);
+    const guint sources = g_strv_length(operands.sources);
+    const char *example = operands.example;
+    transfer.sources = operands.sources;
+    transfer.out = operands.out;
+    const gboolean to_folder =
+        g_str_has_suffix(transfer.out, "/") || g_file_test(transfer.out, G_FILE_TEST_IS_DIR);
+    if (sources > 1 && !to_folder) {
+        fail(error, FAULT_INPUT,
+             "the results of %u pictures need a folder, and %s is none; end its name with /",
+             sources, transfer.out);
+        return EXIT_USAGE;
+    }
+
+    key_options_set(&options, look || is_look(example) ? "look" : "example", example);
+    g_autoptr(Recipe) recipe = transfer.recipe = key_options_recipe(&options, error);
+    if (!recipe)
+        return EXIT_FAILURE;
+    /* Where the example has been forgotten, the last picture stands in its place. */
+    if (sources > 1 && option_file(recipe->options, "example"))
+        g_message("%u pictures, with %s as the example", sources, example);
+    return (to_folder ? transfer_series(&transfer, error)
+                      : transfer_one(&transfer, &options, error))
+               ? EXIT_SUCCESS
+               : EXIT_FAILURE;
 }

@@ -13,11 +13,11 @@ void status_write_shoot(const Studio *studio, const Folder *folder)
         return;
     g_auto(Summary) summary = summary_of_jobs(studio, folder->jobs);
     g_autoptr(GPtrArray) decisions = summary_decisions(studio, folder);
-    g_autofree char *counts = summary_text(&summary, summary.done == folder->jobs->len ? "complete"
+    g_autofree char *counts = summary_text(&summary, folder_is_complete(folder, studio) ? "complete"
                                                      : summary.to_do ? "in progress"
                                                                      : "held up");
     g_autoptr(GString) text = g_string_new(counts);
     for (guint i = 0; i < decisions->len; i++)
-        g_string_append_printf(text, "\n%s\n", (char *)decisions->pdata[i]);
+        g_string_append_printf(text, "%s%s\n", i ? "" : "\n", (char *)decisions->pdata[i]);
     report_file_write(studio, path, STATUS_SIGNATURE, text->str);
 }

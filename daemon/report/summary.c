@@ -132,8 +132,12 @@ GPtrArray *summary_causes(const Summary *summary)
 
 GPtrArray *summary_decisions(const Studio *studio, const Folder *folder)
 {
-    (void)studio, (void)folder;
-    return g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) sentences = folder_describe_shoot(folder, studio);
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+
+    for (char **sentence = sentences; *sentence; sentence++)
+        g_ptr_array_add(lines, text_printable(*sentence));
+    return lines;
 }
 
 GPtrArray *summary_remarks(const Record *record)
@@ -149,6 +153,14 @@ GPtrArray *summary_remarks(const Record *record)
         }
     }
     return lines;
+}
+
+void summary_log_doubt(const char *name, const Record *record)
+{
+    /* Rounded down, so that it never reads as the limit itself. */
+    if (record_is_doubtful(record))
+        g_message("%s: the match is unsure (confidence %.2f), so look at the result", name,
+                  floor(100 * record->confidence) / 100);
 }
 
 static void add_doubts(const GPtrArray *doubtful, GString *text)

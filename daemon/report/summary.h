@@ -39,5 +39,8 @@ char *summary_json(const Summary *summary, const char *activity);
 GPtrArray *summary_decisions(const Studio *studio, const Folder *folder);
 GPtrArray *summary_remarks(const Record *record);
 
+/* Tells the user of a command if the match is unsure. */
+void summary_log_doubt(const char *name, const Record *record);
+
 /* A cause as someone reads it who has only the share. */
 char *summary_wording(const Studio *studio, const GError *cause);

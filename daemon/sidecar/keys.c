@@ -157,11 +157,6 @@ const Key *key_find(const char *name, GError **error)
     return found;
 }
 
-gboolean key_is_argument_of(const char *name, const char *operation)
-{
-    return operation_takes(operation, name);
-}
-
 gboolean key_has(const char *name, KeyFlags flag)
 {
     const Key *key = find_in(keys_all(), name);

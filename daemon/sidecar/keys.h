@@ -29,7 +29,7 @@ typedef enum {
     KEY_IS_SOURCE = 1 << 0,
     KEY_IS_FIT_FRAME = 1 << 1, /* its file need not exist once the shoot's look is stored */
     KEY_MASK = 1 << 2,         /* it may be a rectangle; a picture that it names is not a job */
-    KEY_LOOK = 1 << 3,         /* it may name a .cube file */
+    KEY_LOOK = 1 << 3,         /* it may name a .cube file or an ICC profile */
     KEY_TRIM = 1 << 4,
     KEY_SUFFICES = 1 << 5,   /* it makes a job without any other key */
     KEY_OPERAND = 1 << 6,    /* on the command line it is an operand, not an option */
@@ -54,9 +54,8 @@ const Key *keys_all(void);
 /* Takes the name as someone typed it. */
 const Key *key_find(const char *name, GError **error);
 
-/* These take the name as it is in the table. */
+/* Takes the name as it is in the table. */
 gboolean key_has(const char *name, KeyFlags flag);
-gboolean key_is_argument_of(const char *name, const char *operation);
 
 /* Whether the intent of that name, which may be NULL, needs a fit for each frame of a series. */
 gboolean key_intent_is_by_frame(const char *intent);

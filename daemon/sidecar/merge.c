@@ -87,6 +87,10 @@ static gboolean drop_overruled(GTree *job, const Sidecar *sidecar, GError **erro
         const Choice *choice = g_tree_lookup(job, key->name);
         const char *name = choice ? overruled_by(job, key) : NULL;
         const Choice *cause = name ? g_tree_lookup(job, name) : NULL;
+        if (cause && sidecar->of_options)
+            return fail(error, FAULT_INPUT, "--%s has no effect with %s%s %s", key->name,
+                        cause->setting->key->flags & KEY_OPERAND ? "the " : "--", name,
+                        cause->setting->value);
         if (cause && choice->sidecar == sidecar)
             return fail(error, FAULT_INPUT,
                         "%s, line %d: %s has no effect with %s = %s; remove one of the two",

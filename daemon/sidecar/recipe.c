@@ -25,7 +25,7 @@ char *setting_find_file(const Sidecar *sidecar, const Setting *setting, const Fi
     g_autofree char *path = setting_path(sidecar, setting);
     char *found = finder->find(finder->data, path, stamp, error);
 
-    if (!found)
+    if (!found && !sidecar->of_options)
         g_prefix_error(error, "%s, line %d: ", sidecar->path, setting->line);
     return found;
 }
@@ -208,7 +208,8 @@ Recipe *recipe_new(const GPtrArray *chain, const char *root, const Finder *finde
     recipe->ignored = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free);
     for (guint i = 0; i < chain->len; i++) {
         const Sidecar *sidecar = chain->pdata[i];
-        add_input(recipe, sidecar->path, &sidecar->stamp);
+        if (!sidecar->of_options)
+            add_input(recipe, sidecar->path, &sidecar->stamp);
         gather_ignored(recipe->ignored, sidecar);
     }
 

@@ -180,13 +180,22 @@ static void setting_clear(gpointer data)
     g_free(((Setting *)data)->value);
 }
 
-Sidecar *sidecar_new(const char *path)
+static Sidecar *sidecar_new(const char *path)
 {
     Sidecar *sidecar = g_rc_box_new0(Sidecar);
 
     sidecar->path = g_strdup(path);
     sidecar->settings = g_array_new(FALSE, FALSE, sizeof(Setting));
     g_array_set_clear_func(sidecar->settings, setting_clear);
+    return sidecar;
+}
+
+Sidecar *sidecar_new_of_options(void)
+{
+    /* By this name it covers every picture. */
+    Sidecar *sidecar = sidecar_new("/folder.bhl");
+
+    sidecar->of_options = TRUE;
     return sidecar;
 }
 

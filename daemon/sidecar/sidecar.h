@@ -20,11 +20,12 @@ typedef struct {
     char *path;
     Stamp stamp;
     GArray *settings;
-    GError *problem; /* with it, settings holds what came before the fault */
+    gboolean of_options; /* it is no file */
+    GError *problem;     /* with it, settings holds what came before the fault */
 } Sidecar;
 
-/* One with no settings. */
-Sidecar *sidecar_new(const char *path);
+/* An empty one for the options of a command, which are to name files by their absolute paths. */
+Sidecar *sidecar_new_of_options(void);
 Sidecar *sidecar_parse(const char *path, const char *text, gsize length);
 Sidecar *sidecar_ref(Sidecar *sidecar);
 void sidecar_unref(Sidecar *sidecar);

@@ -145,9 +145,9 @@ char *key_parse(const Key *key, const char *typed, GError **error)
         fail(error, FAULT_INPUT,
              "%s cannot be \"%s\"; choose srgb, p3 or cmyk, or name an .icc file", key->name,
              typed);
-    else if (is_path && format_is_cube(typed) && !(key->flags & KEY_LOOK))
-        fail(error, FAULT_INPUT, "%s cannot be a .cube file; to apply that, write look = %s",
-             key->name, typed);
+    else if (key->type == KEY_FILE && !(key->flags & KEY_LOOK) && format_look_loader(typed))
+        fail(error, FAULT_INPUT, "%s cannot be a .%s file; to apply that, write look = %s",
+             key->name, path_extension(typed), typed);
     else if (is_path)
         return g_strdup(typed);
     else if (!g_utf8_validate(typed, -1, NULL))

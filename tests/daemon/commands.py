@@ -26,7 +26,7 @@ class Folder(StudioTest):
         self.put("in/a/1.jpg", picture())
         self.put("looks/hero.jpg", picture("coffee"))
         self.run_all()
-        self.assertEqual(sorted(self.outputs()), ["a/master/1.tif", "a/web/1.jpg"])
+        self.assertEqual(sorted(self.outputs()), ["a/master/1.tif", "a/web/1_web.jpg"])
 
         self.put("sample.bhl", "mine")
         self.bhl("init", ".")
@@ -241,6 +241,26 @@ class Transfer(StudioTest):
         self.put("in/a/1.png.bhl", EXAMPLE + "strength = 0")
         self.run_all()
         self.assertEqual(self.timings()[-1]["intent"], "none")
+
+    def test_it_says_when_a_match_is_unsure(self):
+        stranger = self.put("stranger.jpg", picture("dandelions"))
+        text = self.bhl("transfer", self.source, stranger, "a.png", "--intent=match")
+        self.assertRegex(text, r"cat.png: the match is unsure \(confidence 0\.[0-4]")
+        self.assertEqual(
+            self.bhl("transfer", self.source, self.source, "b.png", "--intent=match"),
+            "",
+        )
+
+    def test_trims_need_no_example(self):
+        self.bhl("transfer", "--exposure", "-1", self.source, "none", "out.png")
+        self.assertLess(
+            float(vips("avg", self.root / "out.png")),
+            0.85 * float(vips("avg", self.source)),
+        )
+        self.assertIn(
+            "nothing to do",
+            self.bhl("transfer", self.source, "none", "x.png", status=1),
+        )
 
 
 if __name__ == "__main__":

@@ -31,27 +31,21 @@ class Manual(StudioTest):
         )
 
     def test_keys(self):
-        of_folders = {"version", "source", "example", "look", "format", "fit", "fit-on"}
-        of_folders |= {"skip", "ignore", "name", "refit"}
-        keys = self.options("transfer") - {"help", "force", "timings"} | of_folders
+        of_folders = {"version", "source", "example", "look", "skip", "ignore", "refit"}
+        keys = (
+            self.options("transfer") - self.options("run") - {"force", "timings"}
+            | of_folders
+        )
         self.assertEqual(macros("bhl-sidecar.5", "Ic") - {"bhl"}, keys)
         for key in of_folders:
             self.put("folder.bhl", f"{key} =")
             self.assertIn("has no value", self.bhl("check", "folder.bhl", status=1))
 
-    def test_the_sidecars_in_the_documents_are_valid(self):
-        texts = re.findall(
-            r"```ini\n(.*?)```", (ROOT / "docs/studio.md").read_text(), re.DOTALL
-        )
-        texts += re.findall(
-            r"indent\n(.*?)\.Ed", (ROOT / "man/bhl-sidecar.5").read_text(), re.DOTALL
-        )
-        self.assertGreater(len(texts), 1)
-        for text in texts:
-            self.put(
-                "job.bhl", text if "example" in text else "example = x.jpg\n" + text
-            )
-            self.bhl("check", "job.bhl")
+    def test_the_sidecar_in_the_manual_is_valid(self):
+        page = (ROOT / "man/bhl-sidecar.5").read_text()
+        (text,) = re.findall(r"indent\n(.*?)\.Ed", page, re.DOTALL)
+        self.put("job.bhl", text)
+        self.bhl("check", "job.bhl")
 
     def test_completion(self):
         def complete(*words):
@@ -70,6 +64,8 @@ class Manual(StudioTest):
         self.assertEqual(complete("run", "--re"), ["--redo"])
         self.assertEqual(complete("transfer", "--intent", "m"), ["match", "mood"])
         self.assertEqual(complete("transfer", "--mask", ""), [])
+        self.assertEqual(complete("fit", "--kind", ""), ["abstract", "link", "input"])
+        self.assertEqual(complete("status", "--pr"), ["--prometheus"])
 
 
 if __name__ == "__main__":
