@@ -11,10 +11,12 @@
 
 static char *progress;
 
-/* TIFF allows tags that libtiff does not know, and the other one only echoes an error. */
+/* TIFF allows tags that libtiff does not know, we read nclx ourselves, and the last only echoes an
+ * error. */
 static gboolean is_noise(const char *warning)
 {
-    return strstr(warning, "Unknown field with tag") || g_str_has_prefix(warning, "error in tile");
+    return strstr(warning, "Unknown field with tag") || strstr(warning, "ignoring nclx profile") ||
+           g_str_has_prefix(warning, "error in tile");
 }
 
 static GLogWriterOutput write_entry(GLogLevelFlags level, const GLogField *fields, gsize count,

@@ -43,17 +43,12 @@ static void splice_metadata(Sink *sink)
 static gint64 sink_write(G_GNUC_UNUSED VipsTarget *target, const void *data, gint64 size,
                          Sink *sink)
 {
-    if (!sink->head) {
-        write_out(sink, data, size);
-        return size;
-    }
-    if (size > G_MAXINT - (gint64)sink->head->len) {
-        sink->cause = EFBIG;
-        return -1;
-    }
-    g_byte_array_append(sink->head, data, size);
-    if (!sink->metadata->carrier->splices_whole_file)
+    if (sink->head) {
+        g_byte_array_append(sink->head, data, size);
         splice_metadata(sink);
+    } else {
+        write_out(sink, data, size);
+    }
     return size;
 }
 
@@ -64,7 +59,7 @@ static gint64 sink_read(G_GNUC_UNUSED VipsTarget *target, void *data, gint64 siz
 
 static gint64 sink_seek(G_GNUC_UNUSED VipsTarget *target, gint64 offset, int whence, Sink *sink)
 {
-    return lseek(sink->fd, offset, whence);
+    return sink->head ? -1 : lseek(sink->fd, offset, whence);
 }
 
 static gboolean takes(VipsOperation *saver, const char *name)
@@ -126,8 +121,6 @@ static gboolean encode(Sink *sink, const Format *format, int quality, GVariant *
         (format->saver_options &&
          vips_object_set_from_string(VIPS_OBJECT(saver), format->saver_options)) ||
         vips_object_build(VIPS_OBJECT(saver));
-    if (!failed && sink->head)
-        splice_metadata(sink);
     if (sink->cause) {
         errno = sink->cause;
         return fail_errno(error, "write", path);
@@ -135,9 +128,7 @@ static gboolean encode(Sink *sink, const Format *format, int quality, GVariant *
     if (failed)
         return fail_vips(error);
     if (sink->head)
-        return fail(error, FAULT_INPUT,
-                    "its metadata cannot be put in a %s file here; choose another format",
-                    format->name);
+        return fail(error, FAULT_INPUT, "libvips wrote a %s file without pixels", format->name);
     return format_finish(format, sink->image, sink->fd, path, error);
 }
 

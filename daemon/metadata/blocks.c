@@ -2,6 +2,7 @@
 
 #include "daemon/base/remarks.h"
 
+#include <errno.h>
 #include <string.h>
 
 void blocks_clear(Blocks *blocks)
@@ -81,4 +82,22 @@ void append_bytes(GByteArray *array, GBytes *bytes)
 {
     if (bytes)
         g_byte_array_append(array, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+gboolean blocks_rewrite_file(Fd fd, const Blocks *blocks,
+                             GByteArray *(*change)(const GByteArray *file, const Blocks *blocks))
+{
+    /* What Linux reads in one call. */
+    const off_t most = 0x7ffff000, size = lseek(fd, 0, SEEK_END);
+
+    if (!blocks->exif && !blocks->xmp)
+        return TRUE;
+    errno = size > most ? EFBIG : EIO;
+    if (size < 0 || size > most)
+        return FALSE;
+    g_autoptr(GByteArray) file = g_byte_array_set_size(g_byte_array_new(), size);
+    g_autoptr(GByteArray) changed =
+        pread(fd, file->data, size, 0) == size ? change(file, blocks) : NULL;
+    return changed && !lseek(fd, 0, SEEK_SET) && file_write(fd, changed->data, changed->len) &&
+           !ftruncate(fd, changed->len);
 }

@@ -40,3 +40,8 @@ gboolean block_size_is_allowed(guint64 size);
 guint32 get_be32(const void *data);
 void append_be32(GByteArray *array, guint32 value);
 void append_bytes(GByteArray *array, GBytes *bytes);
+
+/* Replaces the whole file by what change makes of it, unless there are no blocks to put in. A
+ * failure, which includes NULL from change, leaves errno set. */
+gboolean blocks_rewrite_file(Fd fd, const Blocks *blocks,
+                             GByteArray *(*change)(const GByteArray *file, const Blocks *blocks));

@@ -186,8 +186,8 @@ class Outputs(StudioTest):
         self.run_all(status=1)
         self.assertEqual(list(self.outputs()), ["a/1.jpg"])
         self.assertFalse((self.out / "a/1.CR2.error.txt").exists())
-        for name in ("2.NEF", "3.psd"):
-            self.assertIn("export a TIFF", self.read(f"a/{name}.error.txt"))
+        self.assertTrue((self.out / "a/2.NEF.waiting.txt").exists())
+        self.assertIn("export a TIFF", self.read("a/3.psd.error.txt"))
         decoded = [line for line in self.system_log() if line.startswith("decode")]
         self.assertIn(f"decode {self.root}/in/a/1.jpg", decoded)
         self.assertNotRegex("".join(decoded), "CR2|NEF|psd")

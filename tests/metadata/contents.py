@@ -223,6 +223,9 @@ class Contents(t.MetadataTest):
         layers = b"Adobe Photoshop Document Data Block\0" + bytes(20)
         self.put("layers.tif", t.tiff({37724: (t.UNDEFINED, layers)}))
         self.assertIn("layers were left out", self.transfer("layers.tif", "out.tif"))
+        self.put("profile.tif", t.tiff({34675: (t.UNDEFINED, bytes(range(200)))}))
+        said = self.bhl("transfer", "profile.tif", "looks/hero.jpg", "new.tif", status=1)
+        self.assertRegex(said, r"profile is damaged; assign .* \(.*ICC.*\)")
         self.put("odd.tif", t.tiff({274: (t.SHORT, [1, 1, 1])}))
         self.assertRegex(
             self.transfer("odd.tif", "out.tif"), "libvips warns: .*Orientation"

@@ -31,14 +31,14 @@ static Fd write_file(const Metadata *output)
                                    0,      273, 3, 1, 0, 1,   0, 279, 3, 1, 0, 1,   0, 0, 0};
     const Carrier *carrier = output->carrier;
 
-    if (carrier == &tiff_carrier) {
-        const Fd fd = file_of(tiff, sizeof tiff);
+    if (carrier->amend) {
+        const Fd fd =
+            carrier == &tiff_carrier ? file_of(tiff, sizeof tiff) : file_of(jxl, sizeof jxl - 1);
         g_assert_true(carrier->amend(fd, &output->blocks));
         return fd;
     }
     const GByteArray head = carrier == &jpeg_carrier ? (GByteArray){(guint8 *)jpeg, sizeof jpeg - 1}
-                            : carrier == &png_carrier ? (GByteArray){(guint8 *)png, sizeof png - 1}
-                                                      : (GByteArray){(guint8 *)jxl, sizeof jxl - 1};
+                                                     : (GByteArray){(guint8 *)png, sizeof png - 1};
     g_autoptr(GByteArray) file = carrier->splice(&head, &output->blocks);
     return file_of(file->data, file->len);
 }

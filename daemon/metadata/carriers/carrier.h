@@ -11,11 +11,10 @@ typedef struct {
     /* The three steps of writing, of which any may be NULL. The first readies the image. */
     void (*prepare)(VipsImage *image, const Blocks *blocks);
     /* Given the start of the saver's output, returns it with the blocks in, or NULL to be given
-     * more. */
+     * more. This is for savers that never seek. */
     GByteArray *(*splice)(const GByteArray *head, const Blocks *blocks);
     /* Adds to the complete file. A failure leaves errno set. */
     gboolean (*amend)(Fd fd, const Blocks *blocks);
-    gboolean splices_whole_file;
     gboolean holds_resources; /* and IPTC */
 } Carrier;
 

@@ -23,7 +23,7 @@ static void prepare_heif(VipsImage *image, const Blocks *blocks)
 }
 
 /* Each page has a block of its own. */
-static GByteArray *splice_heif(const GByteArray *file, const Blocks *blocks)
+static GByteArray *with_blocks(const GByteArray *file, const Blocks *blocks)
 {
     g_autoptr(GByteArray) out = g_byte_array_append(g_byte_array_new(), file->data, file->len);
     gsize size = 0;
@@ -46,5 +46,9 @@ static GByteArray *splice_heif(const GByteArray *file, const Blocks *blocks)
     return placed || !exif ? g_steal_pointer(&out) : NULL;
 }
 
-const Carrier heif_carrier = {
-    .prepare = prepare_heif, .splice = splice_heif, .splices_whole_file = TRUE};
+static gboolean amend_heif(Fd fd, const Blocks *blocks)
+{
+    return blocks_rewrite_file(fd, blocks, with_blocks);
+}
+
+const Carrier heif_carrier = {.prepare = prepare_heif, .amend = amend_heif};

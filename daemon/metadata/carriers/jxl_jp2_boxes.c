@@ -100,14 +100,12 @@ static void append_box(GByteArray *out, const char *start, gsize size, GBytes *b
 }
 
 /* The saver writes a bare codestream or, with newer libraries, boxes with an EXIF of its own. */
-static GByteArray *splice_jxl(const GByteArray *file, const Blocks *blocks)
+static GByteArray *with_blocks(const GByteArray *file, const Blocks *blocks)
 {
     g_autoptr(GByteArray) out = g_byte_array_new();
     const gboolean boxed = file->len >= BOX_HEADER && !memcmp(file->data, JXL_OPENING, BOX_HEADER);
     gsize at = 0;
 
-    if (!blocks->exif && !blocks->xmp)
-        return g_byte_array_append(g_steal_pointer(&out), file->data, file->len);
     if (!boxed)
         g_byte_array_append(out, (const guint8 *)JXL_OPENING, sizeof JXL_OPENING - 1);
     while (boxed && at + BOX_HEADER <= file->len) {
@@ -128,6 +126,11 @@ static GByteArray *splice_jxl(const GByteArray *file, const Blocks *blocks)
     return g_byte_array_append(g_steal_pointer(&out), file->data + at, file->len - at);
 }
 
+static gboolean amend_jxl(Fd fd, const Blocks *blocks)
+{
+    return blocks_rewrite_file(fd, blocks, with_blocks);
+}
+
 static gboolean amend_jp2(Fd fd, const Blocks *blocks)
 {
     g_autoptr(GByteArray) boxes = g_byte_array_new();
@@ -137,5 +140,5 @@ static gboolean amend_jp2(Fd fd, const Blocks *blocks)
     return lseek(fd, 0, SEEK_END) >= 0 && file_write(fd, boxes->data, boxes->len);
 }
 
-const Carrier jxl_carrier = {.read = read_boxes, .splice = splice_jxl, .splices_whole_file = TRUE};
+const Carrier jxl_carrier = {.read = read_boxes, .amend = amend_jxl};
 const Carrier jp2_carrier = {.read = read_boxes, .amend = amend_jp2};

@@ -11,7 +11,7 @@ static gboolean set_chunk(WebPMux *mux, const char *type, GBytes *block)
     return !block || WebPMuxSetChunk(mux, type, &data, FALSE) == WEBP_MUX_OK;
 }
 
-static GByteArray *splice_webp(const GByteArray *file, const Blocks *blocks)
+static GByteArray *with_blocks(const GByteArray *file, const Blocks *blocks)
 {
     WebPMux *mux = WebPMuxCreate(&(WebPData){file->data, file->len}, FALSE);
     WebPData whole = {0};
@@ -25,4 +25,9 @@ static GByteArray *splice_webp(const GByteArray *file, const Blocks *blocks)
     return out;
 }
 
-const Carrier webp_carrier = {.splice = splice_webp, .splices_whole_file = TRUE};
+static gboolean amend_webp(Fd fd, const Blocks *blocks)
+{
+    return blocks_rewrite_file(fd, blocks, with_blocks);
+}
+
+const Carrier webp_carrier = {.amend = amend_webp};
