@@ -9,10 +9,29 @@ enum {
     TAG_PADDING = 0xea1c,
     /* A JPEG segment's, after the label. libexif reads no further in any format. */
     MOST_EXIF_BYTES = 65527,
+    FORMAT_UTF8 = 129,
+    HEADER_BYTES = 8,
     ENTRY_BYTES = 12,
     /* A value of up to this many bytes is kept in its entry. */
     INLINE_BYTES = 4,
 };
+
+/* libexif would drop EXIF 3.0's UTF-8 values. As ASCII ones they keep their bytes, and UTF-8 is
+ * what readers make of those. pointer is where the directory's offset lies. */
+static void retype_utf8(guint8 *block, gsize size, gsize pointer, gboolean is_first)
+{
+    const ExifByteOrder order = *block == 'I' ? EXIF_BYTE_ORDER_INTEL : EXIF_BYTE_ORDER_MOTOROLA;
+    const gsize start = exif_get_long(block + pointer, order);
+    guint left = start + 2 <= size ? exif_get_short(block + start, order) : 0;
+
+    for (gsize at = start + 2; left > 0 && at + ENTRY_BYTES <= size; left--, at += ENTRY_BYTES)
+        if (exif_get_short(block + at + 2, order) == FORMAT_UTF8) {
+            exif_set_short(block + at + 2, order, EXIF_FORMAT_ASCII);
+        } else if (is_first && exif_get_short(block + at, order) == EXIF_TAG_EXIF_IFD_POINTER) {
+            retype_utf8(block, size, at + ENTRY_BYTES - INLINE_BYTES, FALSE);
+            is_first = FALSE;
+        }
+}
 
 ExifData *exif_parse(GBytes *block)
 {
@@ -25,8 +44,10 @@ ExifData *exif_parse(GBytes *block)
     exif_data_set_byte_order(exif, EXIF_NATIVE_ORDER);
     g_byte_array_append(labelled, (const guint8 *)EXIF_LABEL, sizeof EXIF_LABEL);
     append_bytes(labelled, block);
-    if (block)
+    if (block && g_bytes_get_size(block) >= HEADER_BYTES) {
+        retype_utf8(labelled->data + sizeof EXIF_LABEL, g_bytes_get_size(block), 4, TRUE);
         exif_data_load_data(exif, labelled->data, labelled->len);
+    }
     /* The thumbnail shows the old colours. */
     exif_empty(exif->ifd[EXIF_IFD_1]);
     g_clear_pointer(&exif->data, free);

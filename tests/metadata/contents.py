@@ -21,11 +21,13 @@ class Contents(t.MetadataTest):
     def test_texts_survive_in_any_encoding(self):
         words = "© 2026 Studïo"
         latin = {0x8298: t.text(words, "cp1252"), 0x13B: t.text("写真", "shift_jis")}
+        utf8 = 129, words.encode() + b"\0"
         iptc = t.dataset(116, words.encode("cp1252"))
         iptc += t.dataset(55, b"20260506") + t.dataset(60, b"070809+0200")
         xmp = t.packet(f"<xmp:Label>{words}</xmp:Label>").decode()
         sources = {
             "exif.jpg": t.jpeg(latin),
+            "exif3.jpg": t.jpeg({0x8298: utf8, t.EXIF: {0xA434: utf8}}, order=">"),
             "big.tif": t.tiff(
                 latin | {t.EXIF: {0x829D: (t.RATIONAL, [28, 10])}}, ">", big=True
             ),
@@ -45,6 +47,8 @@ class Contents(t.MetadataTest):
                     self.assertIn(value, path.read_bytes(), path)
                 self.assertIn("IFD0:Copyright", found[output, source])
             self.assert_tags(found[output, "big"], {"ExifIFD:FNumber": "2.8"})
+            both = dict.fromkeys(["IFD0:Copyright", "ExifIFD:LensModel"], words)
+            self.assert_tags(found[output, "exif3"], both)
             notice = "XMP-dc:Rights" if "png" in output else "IPTC:CopyrightNotice"
             for source in ("iptc", "late"):
                 self.assert_tags(found[output, source], {notice: words})
@@ -224,7 +228,9 @@ class Contents(t.MetadataTest):
         self.put("layers.tif", t.tiff({37724: (t.UNDEFINED, layers)}))
         self.assertIn("layers were left out", self.transfer("layers.tif", "out.tif"))
         self.put("profile.tif", t.tiff({34675: (t.UNDEFINED, bytes(range(200)))}))
-        said = self.bhl("transfer", "profile.tif", "looks/hero.jpg", "new.tif", status=1)
+        said = self.bhl(
+            "transfer", "profile.tif", "looks/hero.jpg", "new.tif", status=1
+        )
         self.assertRegex(said, r"profile is damaged; assign .* \(.*ICC.*\)")
         self.put("odd.tif", t.tiff({274: (t.SHORT, [1, 1, 1])}))
         self.assertRegex(

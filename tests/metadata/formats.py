@@ -44,7 +44,9 @@ FIXED = {"Canon:OwnerName": "Owner of the camera"}
 
 def holds(tags, expected):
     """Later releases of ExifTool have renamed one tag."""
-    tags = {name.replace("MediaGroupUUID", "ContentIdentifier"): tags[name] for name in tags}
+    tags = {
+        name.replace("MediaGroupUUID", "ContentIdentifier"): tags[name] for name in tags
+    }
     return all(tags.get(name) == value for name, value in expected.items())
 
 
