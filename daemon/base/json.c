@@ -1,28 +1,12 @@
 #include "daemon/base/json.h"
 
-/* The parser recurses for each bracket, so a planted file could overflow the stack. */
-static gboolean is_shallow(const char *text)
-{
-    enum {
-        MOST_DEPTH = 16
-    };
-    int depth = 0;
-
-    for (gboolean quoted = FALSE; *text && depth >= 0 && depth <= MOST_DEPTH; text++)
-        if (*text == '"')
-            quoted = !quoted;
-        else if (quoted)
-            text += *text == '\\' && text[1];
-        else if (strchr("'/#", *text))
-            return FALSE; /* json-glib's own quotes and comments, which would hide brackets */
-        else
-            depth += (*text == '[' || *text == '{') - (*text == ']' || *text == '}');
-    return depth == 0;
-}
+#include "daemon/base/files.h"
+#include "vips-op/common/json_depth.h"
 
 JsonObject *json_parse(const char *text)
 {
-    g_autoptr(JsonNode) root = *text && is_shallow(text) ? json_from_string(text, NULL) : NULL;
+    g_autoptr(JsonNode) root =
+        *text && bhl_json_is_shallow(text, strlen(text)) ? json_from_string(text, NULL) : NULL;
 
     return root && JSON_NODE_HOLDS_OBJECT(root) ? json_node_dup_object(root) : NULL;
 }
@@ -93,12 +77,9 @@ JsonObject *json_object_at(JsonArray *array, guint index)
 
 char *json_dup_digest(JsonObject *object, const char *name)
 {
-    enum {
-        DIGITS = 32
-    };
     g_autofree char *text = json_dup_text(object, name);
 
-    return text && strspn(text, "0123456789abcdef") == DIGITS && !text[DIGITS]
+    return text && strspn(text, "0123456789abcdef") == DIGEST_LENGTH && !text[DIGEST_LENGTH]
                ? g_steal_pointer(&text)
                : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "daemon/base/text.h"
 #include "daemon/codec/formats.h"
+#include "daemon/codec/sniff.h"
 #include "daemon/metadata/xmp_sidecar.h"
 #include "daemon/plan/decision.h"
 #include "daemon/plan/locate.h"
@@ -301,10 +302,21 @@ static void add_named_job(const Planner *planner, Sidecar *sidecar)
     add_job(planner, path_name(sidecar->path), &(Input){found, stamp}, sidecar, problem);
 }
 
+/* Any other extension may be that of a download or a backup, which is no job. */
+static gboolean is_unmarked_picture(const Planner *planner, const Entry *entry)
+{
+    const char *extension = path_extension(entry->name);
+
+    if (entry->type != S_IFREG || extension[strspn(extension, "0123456789")])
+        return FALSE;
+    g_autofree char *path = g_build_filename(planner->folder->path, entry->name, NULL);
+    return sniff_is_picture(path);
+}
+
 static gboolean wants_job(const Planner *planner, const Entry *entry)
 {
     if (entry->type == S_IFDIR || !format_is_picture(entry->name))
-        return FALSE;
+        return is_unmarked_picture(planner, entry);
     if (g_hash_table_contains(planner->own_sidecars, entry->name))
         return TRUE;
     g_autofree char *stem = listing_stem(entry->name);

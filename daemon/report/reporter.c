@@ -4,6 +4,7 @@
 #include "daemon/report/notes.h"
 #include "daemon/report/proof.h"
 #include "daemon/report/report_file.h"
+#include "daemon/report/status_file.h"
 
 struct Reporter {
     GHashTable *reported; /* for each folder's name, a hash of how it stood */
@@ -38,7 +39,8 @@ static gsize hash_folder(const Folder *folder, const Studio *studio, gint64 now,
         const JobStatus status = job_status(job, studio, now);
         const gint64 facts[] = {status.state, note_is_due(job, status, waited_since),
                                 status.cause ? g_str_hash(status.cause->message) : 0,
-                                job->record->finished};
+                                job->record->finished,
+                                job->record->edition ? g_str_hash(job->record->edition) : 0};
         hash = XXH3_64bits_withSeed(facts, sizeof facts, hash);
     }
     return hash | 1;
@@ -59,6 +61,7 @@ void reporter_update_folders(Reporter *reporter, const Survey *survey, double pa
         if (hash != g_hash_table_lookup(earlier, folder->name)) {
             notes_update(studio, folder->name, folder->jobs, waited_since, announce);
             proof_write(studio, folder);
+            status_write_shoot(studio, folder);
         }
         g_hash_table_remove(earlier, folder->name);
         g_hash_table_insert(reporter->reported, g_strdup(folder->name), hash);
@@ -73,7 +76,7 @@ void reporter_write_status(const Summary *summary, const char *activity)
     g_autofree char *path = g_build_filename(summary->studio->out, "status.txt", NULL);
     g_autofree char *text = summary_text(summary, activity);
 
-    report_file_write(summary->studio, path, "bhl status\n", text);
+    report_file_write(summary->studio, path, STATUS_SIGNATURE, text);
 }
 
 void reporter_leave_part(const Survey *survey)
@@ -95,7 +98,9 @@ void reporter_leave_part(const Survey *survey)
             else
                 job_set_record(job, NULL);
         }
-        if (ours)
+        if (ours) {
             proof_write(studio, folder);
+            status_write_shoot(studio, folder);
+        }
     }
 }

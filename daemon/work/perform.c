@@ -96,10 +96,10 @@ static gboolean make_drafts(const Studio *studio, const Request *request, GVaria
 static void save_thumbnails(const Studio *studio, const Request *request,
                             const Thumbnails *thumbnails, Record *record)
 {
-    proof_save_frame(studio, request->id, thumbnails->before, thumbnails->after);
+    proof_save_thumbnails(studio, request->id, request->source, thumbnails->before,
+                          thumbnails->after);
     g_free(record->example);
-    record->example =
-        proof_save_example(studio, request->id, option_file(request->options, "example"));
+    record->example = proof_save_example(studio, request->id, proof_example(request->options));
 }
 
 static gboolean produce(const Studio *studio, const Request *request, const char *source,

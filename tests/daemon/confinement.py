@@ -69,6 +69,7 @@ class Confinement(StudioTest):
         path.write_text(json.dumps(record))
         self.run_all("--redo")
         self.assertTrue(all(copy.exists() for copy in copies))
+        self.put("out/a/1.jpg", "mine")
         for text in (
             "",
             "[" * 100000,

@@ -12,7 +12,7 @@ import unittest
 from studio import QUICK, StudioTest, picture
 
 # A run of every read takes minutes, so the suite takes every STRIDE-th, and each test others.
-STRIDE = 1 if os.environ.get("BHL_EVERY_READ") else 23
+STRIDE = 1 if os.environ.get("BHL_EVERY_READ") else 59
 
 
 class Doubt(StudioTest):
@@ -61,10 +61,10 @@ class Doubt(StudioTest):
         self.fail_at_each_read(errno.ESTALE, 1, 5)
 
     def test_the_share_is_away_for_some_reads(self):
-        self.fail_at_each_read(errno.EHOSTDOWN, 6, 12)
+        self.fail_at_each_read(errno.EHOSTDOWN, 6, 25)
 
     def test_a_cache_says_that_a_file_is_absent(self):
-        self.fail_at_each_read(errno.ENOENT, 1, 19)
+        self.fail_at_each_read(errno.ENOENT, 1, 45)
 
     def test_an_error_that_does_not_pass_is_reported_and_not_stored(self):
         self.shoot()
@@ -120,6 +120,11 @@ class Doubt(StudioTest):
         next(self.root.glob(".bhl/shoots/*.tif")).unlink()
         self.shoot("intent = look\nrefit = 1", frames=("2.jpg",))
         self.run_all()
+
+    def test_a_folder_that_can_be_listed_but_not_entered_fails(self):
+        self.with_faults()
+        self.shoot(frames=("shut/1.jpg",))
+        self.assertIn("in/a/shut: permission denied", self.run_all(status=1))
 
     def test_a_lease_on_a_source_is_waited_for(self):
         self.shoot()

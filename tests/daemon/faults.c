@@ -9,8 +9,8 @@
  *           the $FAULT_LENGTH - 1 reads after it
  *   leased  locks keep nobody out, as under an SMB lease
  *
- * A decoder crashes, hangs or eats memory on files named *poison*, *hang* and *greedy*, and a
- * folder named *private* cannot be opened. */
+ * A decoder crashes, hangs or eats memory on files named *poison*, *hang* and *greedy*. A
+ * folder named *private* cannot be opened, nor one named shut entered. */
 #undef _FORTIFY_SOURCE
 #undef _FILE_OFFSET_BITS
 
@@ -127,8 +127,14 @@ ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset)
 
 int statx(int dirfd, const char *path, int flags, unsigned mask, struct statx *buf)
 {
-    return read_of_fd_fails("failed statx", dirfd) ? -1
-                                                   : REAL(statx)(dirfd, path, flags, mask, buf);
+    char folder[PATH_MAX];
+
+    path_of(dirfd, folder);
+    if (*path && strstr(folder, "/shut")) {
+        errno = EACCES;
+        return -1;
+    }
+    return read_fails("failed statx", folder) ? -1 : REAL(statx)(dirfd, path, flags, mask, buf);
 }
 
 struct dirent64 *readdir64(DIR *dirp)

@@ -9,6 +9,10 @@ import unittest
 
 from studio import EXAMPLE, StudioTest, picture, snapshot
 
+XMP = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmp:Rating="3"/></rdf:RDF></x:xmpmeta>"""
+
 
 class Keeping(StudioTest):
     def test_originals_are_untouched(self):
@@ -124,6 +128,50 @@ class Keeping(StudioTest):
         self.run_all()
         self.assertEqual(self.previous(), [first_card])
 
+    def test_a_clock_that_jumps_ahead_removes_nothing_that_is_not_due(self):
+        self.shoot()
+        self.run_all()
+        clock, day = self.root / ".bhl/clock.json", 86400 * 10**6
+        today = datetime.datetime.now().astimezone()
+        # As it is on finding the clock 400 days ahead of where it was.
+        known = json.loads(clock.read_text())
+        clock.write_text(json.dumps(known | {"seen": known["seen"] - 400 * day}))
+        for days in (370, 410):
+            self.put(f"out/.previous/until-{today - datetime.timedelta(days):%F}/1.jpg", str(days))
+        for _ in range(2):
+            self.run_all()
+            self.assertEqual(self.previous(), [b"370"])
+        clock.write_text(json.dumps(json.loads(clock.read_text()) | {"doubted_until": 1}))
+        self.run_all()
+        self.assertEqual(self.previous(), [])
+
+    def test_new_metadata_keeps_no_output_for_ever(self):
+        self.shoot()
+        self.run_all()
+        self.put("in/a/1.jpg", picture()[:2] + b"\xff\xfe\0\7stars" + picture()[2:])
+        self.run_all()
+        self.assertEqual([x.name[:6] for x in (self.out / ".previous").iterdir()], ["until-"])
+
+    def test_what_is_made_is_as_private_as_its_source(self):
+        self.addCleanup(os.umask, os.umask(0o022))
+        self.shoot(frames=("open.jpg", "own.jpg", "group.jpg", "closed/1.jpg"))
+        modes = {"own.jpg": 0o600, "group.jpg": 0o640, "closed": 0o700}
+        for name, mode in modes.items():
+            (self.root / "in/a" / name).chmod(mode)
+        self.run_all()
+        for name, mode in (modes | {"open.jpg": 0o644, "closed/1.jpg": 0o600}).items():
+            self.assertEqual((self.out / "a" / name).stat().st_mode & 0o777, mode, name)
+        thumbnails = self.out.glob("a/.proof/*-after.jpg")
+        self.assertEqual({x.stat().st_mode & 0o777 for x in thumbnails}, {0o600, 0o640, 0o644})
+
+    def test_an_xmp_sidecar_is_a_part_of_its_job(self):
+        self.shoot(frames=("1.jpg", "2.jpg"))
+        self.run_all()
+        os.utime(self.put("in/a/1.xmp", XMP), (0, 0))
+        self.assertEqual(self.redone(), ["a/1.jpg"])
+        (self.root / "in/a/1.xmp").unlink()
+        self.assertEqual(self.redone(), ["a/1.jpg"])
+
     def test_taking_files_away_changes_nothing(self):
         self.shoot(frames=("1.jpg", "2.jpg"))
         self.put("in/a/2.jpg.bhl", "strength = 0.5")
@@ -143,6 +191,7 @@ class Keeping(StudioTest):
         """version-1/ was made by the first release, and is never to be made again."""
         shutil.rmtree(self.root)
         shutil.copytree(pathlib.Path(__file__).with_name("version-1"), self.root)
+        os.utime(self.put("in/a/2.xmp", XMP), (0, 0))
         outputs, shoots = self.outputs(), snapshot(self.root / ".bhl/shoots")
         self.assertEqual(self.redone(), [])
         self.assertEqual(self.status()["done"], 2)
@@ -152,6 +201,10 @@ class Keeping(StudioTest):
         self.assertEqual(
             self.previous(), sorted([outputs["a/master/1.png"], outputs["a/web/1.jpg"]])
         )
+        self.put("in/a/retake.png", (self.root / "in/a/2.png").read_bytes())
+        self.assertEqual(self.redone(), ["a/retake.png"])
+        self.assertEqual(self.timings()[-1]["intent"], "look")
+        self.assertEqual(snapshot(self.root / ".bhl/shoots"), shoots)
         self.assertLessEqual(set(self.timings()[0]), set(self.timings()[-1]))
 
     def test_a_record_of_a_later_release_is_left_alone(self):

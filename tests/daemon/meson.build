@@ -7,8 +7,9 @@ daemon_environment.set('BHL', bhl.full_path())
 daemon_environment.set('BHL_FAULTS', faults.full_path())
 daemon_environment.set('BHL_UNITS', meson.project_build_root() / 'systemd')
 
-foreach name : ['arrivals', 'commands', 'confinement', 'crashes', 'doubt', 'failures', 'keeping', 'manual',
-                'outputs', 'proof_sheet', 'service', 'sharing', 'shoots', 'sidecars']
+foreach name : ['arrivals', 'commands', 'confinement', 'crashes', 'deciding', 'doubt',
+                'failures', 'keeping', 'manual',
+                'outputs', 'planning', 'proof_sheet', 'service', 'sharing', 'shoots', 'sidecars']
   test(name, find_program('python3'), args: ['-B', files(name + '.py')],
     suite: 'daemon', env: daemon_environment, depends: [bhl, faults, layout], timeout: 600)
 endforeach

@@ -26,10 +26,10 @@ class Shoots(StudioTest):
         self.run_all()
 
     def test_wide_and_tight_frames_agree_unless_each_is_fitted(self):
-        self.begin()
+        self.begin("intent = look")
         self.assertGreater(delta_e(self.wide, self.out / "a/wide.png"), 3)
         self.assertLess(self.disagreement(), 1)
-        self.begin("fit = each")
+        self.begin("intent = look\nfit = each")
         self.assertGreater(self.disagreement(), 1)
 
     def test_a_retake_gets_the_look_of_frames_that_have_gone(self):
@@ -60,7 +60,7 @@ class Shoots(StudioTest):
         self.run_all()
 
     def test_another_strength_keeps_the_look(self):
-        self.begin()
+        self.begin("intent = look")
         stored = sorted((self.root / ".bhl/shoots").iterdir())
         self.put("in/a/tight.png.bhl", "strength = 0.5")
         self.run_all()
