@@ -133,11 +133,16 @@ static gboolean read_samples(Fitter *fitter, GError **error)
     return review(fitter, error) && read_selection(fitter, error);
 }
 
+static int compare_naturally(gconstpointer a, gconstpointer b)
+{
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 static void take_choice(const Fitter *fitter, const Choice *choice, Decision *decision)
 {
     g_free(decision->intent);
     g_strfreev(decision->frames);
-    g_ptr_array_sort(fitter->names, text_compare);
+    g_ptr_array_sort(fitter->names, compare_naturally);
     decision->intent = g_strdup(choice->intent);
     decision->confidence = choice->confidence;
     decision->frames = g_strdupv((GStrv)fitter->names->pdata);
