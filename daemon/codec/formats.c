@@ -109,11 +109,6 @@ const char *format_look_loader(const char *path)
                                                                        : NULL;
 }
 
-gboolean format_is_cube(const char *path)
-{
-    return !g_ascii_strcasecmp(path_extension(path), "cube");
-}
-
 gboolean format_is_raw(const char *path)
 {
     return has_extension(path, raw_extensions);

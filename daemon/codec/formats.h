@@ -41,7 +41,6 @@ gboolean format_finish(const Format *format, VipsImage *image, Fd fd, const char
 
 /* The loader for a look that is no picture, such as a .cube; otherwise NULL. */
 const char *format_look_loader(const char *path);
-gboolean format_is_cube(const char *path);
 /* Whether the name is that of a camera's RAW file. */
 gboolean format_is_raw(const char *path);
 /* Whether the name is that of a picture, be it one that is never decoded, such as a RAW. */

@@ -6,6 +6,7 @@
 #include "vips-op/common/meaning.h"
 
 #define LOSSLESS "bhl-lossless"
+#define SHOWN_PAGE "bhl-shown-page"
 
 static gboolean fail_to_decode(const char *path, GError **error)
 {
@@ -116,6 +117,9 @@ static VipsImage *with_facts(VipsImage *loaded, const Format *format, const File
     if (facts->extra_samples->len)
         vips_image_set_array_int(image, BHL_META_EXTRA_SAMPLES, (int *)facts->extra_samples->data,
                                  (int)facts->extra_samples->len);
+    for (guint i = 0; facts->main_page_is_shown && i < facts->pages->len; i++)
+        if (g_array_index(facts->pages, int, i) == facts->main_page)
+            vips_image_set_int(image, SHOWN_PAGE, (int)i);
     if (facts->lossless)
         vips_image_set_string(image, LOSSLESS, format->loader);
     return image;
@@ -167,6 +171,15 @@ gboolean load_was_lossless(VipsImage *image, const char *loader)
 
     return vips_image_get_typeof(image, LOSSLESS) &&
            !vips_image_get_string(image, LOSSLESS, &used) && g_str_equal(used, loader);
+}
+
+int load_shown_page(VipsImage *image)
+{
+    int page = -1;
+
+    if (vips_image_get_typeof(image, SHOWN_PAGE))
+        vips_image_get_int(image, SHOWN_PAGE, &page);
+    return page;
 }
 
 gboolean load_blame(const char *path, GError **error)

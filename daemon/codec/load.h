@@ -8,6 +8,8 @@
 VipsImage *load_picture(const char *path, gboolean whole, GError **error);
 /* Whether image was made from a file of that loader's, which could have been lossy but was not. */
 gboolean load_was_lossless(VipsImage *image, const char *loader);
+/* Of an image with several pages, the only one that viewers show; -1 if they show them all. */
+int load_shown_page(VipsImage *image);
 
 /* After a failure, which names no file: replaces *error if this one does not decode. */
 gboolean load_blame(const char *path, GError **error);

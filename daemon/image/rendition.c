@@ -2,6 +2,7 @@
 
 #include "daemon/base/options.h"
 #include "daemon/base/remarks.h"
+#include "daemon/codec/load.h"
 #include "daemon/image/output_space.h"
 #include "daemon/metadata/metadata.h"
 #include "vips-op/common/colorimetry.h"
@@ -78,16 +79,20 @@ static gboolean shape_pages(VipsImage **image, double scale, gboolean turn, GErr
     return joined && g_set_object(image, joined);
 }
 
-static gboolean check_fits(VipsImage *image, const Format *format, int depth, GError **error)
+static gboolean fit_pages(VipsImage **image, const Format *format, GError **error)
 {
-    const int pages = image->Ysize / vips_image_get_page_height(image);
+    const int height = vips_image_get_page_height(*image), pages = (*image)->Ysize / height;
+    const int shown = load_shown_page(*image);
 
-    if (pages > 1 && !(format->holds & HOLDS_PAGES))
+    if (pages == 1 || format->holds & HOLDS_PAGES)
+        return TRUE;
+    if (shown < 0)
         return fail(error, FAULT_INPUT, "%s files cannot hold its %d pages; use format = tiff",
                     format->name, pages);
-    return depth != 16 || format->holds & HOLDS_16_BITS ||
-           fail(error, FAULT_INPUT, "%s files cannot hold 16 bits; add format = tiff",
-                format->name);
+    remark("%s files hold one picture, so only the primary one of its %d is kept", format->name,
+           pages);
+    return pipeline_step(image, error, "extract_area", "left", 0, "top", shown * height, "width",
+                         (*image)->Xsize, "height", height, NULL);
 }
 
 static void remark_on_space(VipsImage *result, GVariant *options)
@@ -106,13 +111,16 @@ VipsImage *rendition_shape(VipsImage *result, const Format *format, GVariant *op
     const int asked = option_int(options, "depth");
     g_autoptr(VipsImage) image = NULL;
 
-    if (!check_fits(result, format, asked, error))
+    if (asked == 16 && !(format->holds & HOLDS_16_BITS)) {
+        fail(error, FAULT_INPUT, "%s files cannot hold 16 bits; add format = tiff", format->name);
         return NULL;
+    }
     if (vips_image_decode(result, &image)) {
         fail_vips(error);
         return NULL;
     }
-    if ((!rendition_streams(image, format, options) &&
+    if (!fit_pages(&image, format, error) ||
+        (!rendition_streams(image, format, options) &&
          !shape_pages(&image, scale_for(image, options), must_turn(image, format, options),
                       error)) ||
         !output_space_fit(&image, format, options, error))

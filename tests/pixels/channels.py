@@ -4,7 +4,18 @@ import unittest
 
 import numpy as np
 import tifffile
-from picture_files import SRGB, PixelsTest, bent, exr, light_in, png, scene, shown, tiff
+from picture_files import (
+    SRGB,
+    PixelsTest,
+    bent,
+    exr,
+    light_in,
+    needs_loader,
+    png,
+    scene,
+    shown,
+    tiff,
+)
 from PIL import Image
 from studio import vips
 
@@ -76,7 +87,9 @@ class Channels(PixelsTest):
         for extras in (([SELECTION], [OTHER]), ()):
             example = self.tiff("rgb", np.uint8, SCENE / 255, *extras)
             mask = self.tiff("minisblack", np.uint8, white, *extras)
-            results.append(shown(self.transfer(source, "png", *FIT, "--mask", mask, example=example)))
+            results.append(
+                shown(self.transfer(source, "png", *FIT, "--mask", mask, example=example))
+            )
         self.assert_near(*results, 0)
 
     def test_alpha_is_found_among_selections(self):
@@ -127,6 +140,7 @@ class Channels(PixelsTest):
         source = self.heif("avif", pixels, options=["--premultiplied-alpha"])
         self.assert_near(shown(self.unchanged(source, "jpg")), 255 + OPACITY * (SCENE - 255.0), 2)
 
+    @needs_loader("openexrload")
     def test_openexr_s_alpha_is_associated(self):
         source = self.file("exr", exr(np.dstack([light_in(SRGB, SCENE) * OPACITY, OPACITY])))
         wanted = light_in(SRGB, bent(SCENE)) * OPACITY

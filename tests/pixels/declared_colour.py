@@ -21,6 +21,7 @@ from picture_files import (
     exr,
     jpeg,
     light_in,
+    needs_loader,
     png,
     profile_of,
     scene,
@@ -68,7 +69,9 @@ def icc(kind, **tags):
 def scanner_profile():
     """For input only: sRGB with red and green exchanged, in a table."""
     srgb = ImageCms.createProfile("sRGB")
-    primaries = np.array([c[0] for c in (srgb.green_colorant, srgb.red_colorant, srgb.blue_colorant)])
+    primaries = np.array(
+        [c[0] for c in (srgb.green_colorant, srgb.red_colorant, srgb.blue_colorant)]
+    )
     corners = np.array(list(itertools.product((0, 1), repeat=3))) @ primaries
     curve = decode(np.linspace(0, 1, 256)) * 65535
     numbers = [*curve, *curve, *curve, *corners.ravel() * 32768, *[0, 65535] * 3]
@@ -126,6 +129,7 @@ class DeclaredColour(PixelsTest):
         video = np.where(light < 0.018, 4.5 * light, 1.099 * light**0.45 - 0.099)
         self.assert_shows_the_scene(self.heif("avif", as_bytes(video), nclx=(9, 14)), 2)
 
+    @needs_loader("openexrload")
     def test_openexr_s_chromaticities(self):
         rgba = np.dstack([light_in(BT2020, SCENE), np.ones(SCENE.shape[:2])])
         out = self.transfer(self.file("exr", exr(rgba, BT2020)), "jpg")
@@ -178,12 +182,16 @@ class DeclaredColour(PixelsTest):
     def test_every_output_names_its_space(self):
         savers = vips("list", "classes")
         source = self.file("png", png(SCENE))
-        for suffix in ("jpg", "tif", "png", "webp", "heic", "avif") + ("jxl",) * ("jxlsave" in savers):
+        for suffix in ("jpg", "tif", "png", "webp", "heic", "avif") + ("jxl",) * (
+            "jxlsave" in savers
+        ):
             profile = profile_of(self.unchanged(source, suffix, "--metadata=none")).profile
             self.assertRegex(profile.profile_description, "sRGB|SRG_..._SRG", suffix)
         enumerated_srgb = b"colr\x01\0\0\0\0\0\x10"
         self.assertIn(enumerated_srgb, self.unchanged(source, "jp2").read_bytes())
-        self.assertRegex(self.unchanged(source, "hdr").read_bytes(), rb"PRIMARIES= 0.6400 0.3300 0.3000")
+        self.assertRegex(
+            self.unchanged(source, "hdr").read_bytes(), rb"PRIMARIES= 0.6400 0.3300 0.3000"
+        )
         for pixels, photometric, space in (
             (SCENE[..., 0], "minisblack", "GRAY"),
             (np.dstack([SCENE, SCENE[..., 0]]), "separated", "CMYK"),

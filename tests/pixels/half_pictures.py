@@ -95,7 +95,9 @@ class HalfPictures(PixelsTest):
         self.until_there("a/border.tif")
 
     def test_a_box_of_spare_room_is_no_damage(self):
-        data = self.heif("heic", SCENE).read_bytes() + struct.pack(">I4s", 4008, b"free") + bytes(4000)
+        data = (
+            self.heif("heic", SCENE).read_bytes() + struct.pack(">I4s", 4008, b"free") + bytes(4000)
+        )
         self.unchanged(self.file("heic", data), "tif")
 
 

@@ -5,6 +5,7 @@ import io
 import itertools
 import struct
 import subprocess
+import unittest
 import zlib
 
 import numpy as np
@@ -19,6 +20,11 @@ P3 = ((0.680, 0.320), (0.265, 0.690), (0.150, 0.060))
 BT2020 = ((0.708, 0.292), (0.170, 0.797), (0.131, 0.046))
 # Bends each channel, so that it shows whether the colours were understood.
 BENT = "LUT_1D_SIZE 3\n0.05 0 0\n0.65 0.5 0.35\n1 1 0.9\n"
+
+
+def needs_loader(name):
+    """libvips can be built without some of them."""
+    return unittest.skipUnless(f"({name})" in vips("list", "classes"), f"libvips has no {name}")
 
 
 def scene(seed=1, width=96, height=64):
@@ -171,4 +177,6 @@ class PixelsTest(StudioTest):
 def bent(srgb):
     """What BENT makes of 8-bit sRGB."""
     nodes = np.loadtxt(BENT.splitlines()[1:])
-    return np.dstack([np.interp(srgb[..., k], [0, 127.5, 255], 255 * nodes[:, k]) for k in range(3)])
+    return np.dstack(
+        [np.interp(srgb[..., k], [0, 127.5, 255], 255 * nodes[:, k]) for k in range(3)]
+    )

@@ -48,7 +48,12 @@ class WholeFiles(PixelsTest):
         self.assertIn("differ in size or kind", self.refusal(self.file("tif", tiff(*pages))))
 
     def test_a_heic_with_two_images(self):
-        self.assert_near(self.pages(self.heif("heic", SCENE, scene(2))), np.array([SCENE, scene(2)]), 2)
+        two = self.heif("heic", SCENE, scene(2))
+        self.assert_near(self.pages(self.unchanged(two, "heic")), np.array([SCENE, scene(2)]), 2)
+        second = two.read_bytes().replace(b"pitm\0\0\0\0\0\1", b"pitm\0\0\0\0\0\2")
+        for source, primary in ((two, SCENE), (self.file("heic", second), scene(2))):
+            self.assert_near(shown(self.unchanged(source, "png")), primary, 2)
+            self.assertIn("only the primary one", self.said)
         self.assert_near(self.pages(self.heif("heic", SCENE, scene(2, 64, 64))), SCENE[None], 2)
         self.assertIn("is left out", self.said)
 

@@ -95,6 +95,7 @@ static gboolean read_heif_facts(Reader *file, FileFacts *facts, GError **error)
     if (!heif)
         return FALSE;
     list_pages(heif, primary, facts);
+    facts->main_page_is_shown = TRUE;
     if (heif_image_handle_is_premultiplied_alpha(primary))
         g_array_append_vals(facts->extra_samples, (int[]){BHL_EXTRA_ASSOCIATED_ALPHA}, 1);
     if (heif_image_handle_get_nclx_color_profile(primary, &nclx).code)

@@ -10,12 +10,13 @@ typedef struct {
 
 /* What a file says of its picture. */
 typedef struct {
-    GArray *pages;         /* of int: those that are pictures; empty where libvips knows best */
-    int main_page;         /* the one that stands for them all */
-    gboolean pages_differ; /* in what their values mean */
-    GArray *extra_samples; /* of int: a BhlExtra for each extra band */
-    GArray *hidden;        /* of ByteRange: what libvips must read as zeros */
-    GBytes *profile;       /* for a colour space that is declared without one */
+    GArray *pages; /* of int: those that are pictures; empty where libvips knows best */
+    int main_page; /* the one that stands for them all */
+    gboolean main_page_is_shown; /* viewers show it alone, so it can stand without the rest */
+    gboolean pages_differ;       /* in what their values mean */
+    GArray *extra_samples;       /* of int: a BhlExtra for each extra band */
+    GArray *hidden;              /* of ByteRange: what libvips must read as zeros */
+    GBytes *profile;             /* for a colour space that is declared without one */
     gboolean ignore_embedded_profile;
     gboolean lossless;          /* though the format can be lossy */
     gboolean warning_is_damage; /* the decoder's warnings mean that pixels are lost */
