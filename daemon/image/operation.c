@@ -167,24 +167,6 @@ VipsImage *operation_recolour(VipsImage *source, GVariant *options, Choice *choi
     return operation_finish(build(operation, options, choice, error), "out");
 }
 
-const char *recolour_operation(GVariant *options)
-{
-    return method_for(options)->operation;
-}
-
-VipsImage *recolour(const char *nickname, GVariant *options, const Given *given, Choice *choice,
-                    GError **error)
-{
-    VipsImage *source = given->source;
-
-    if (!g_str_equal(nickname, "bhl_fit"))
-        return operation_recolour(source, options, choice, error);
-    VipsOperation *operation = start(nickname, &source, 1);
-    if (given->source_mask)
-        g_object_set(operation, "source-mask", given->source_mask, NULL);
-    return operation_finish(build(operation, options, choice, error), "look");
-}
-
 void recolour_blame(const char *source, GVariant *options, GError **error)
 {
     g_autofree const char **names = option_names(options);

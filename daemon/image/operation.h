@@ -24,11 +24,3 @@ VipsImage *operation_finish(VipsOperation *operation, const char *output);
 /* After a failure: finds any file that is the cause because it does not decode. source may be NULL.
  */
 void recolour_blame(const char *source, GVariant *options, GError **error);
-
-/* To go once their callers use the functions above. */
-typedef struct {
-    VipsImage *source, *source_mask;
-} Given;
-const char *recolour_operation(GVariant *options);
-VipsImage *recolour(const char *operation, GVariant *options, const Given *given, Choice *choice,
-                    GError **error);

@@ -15,7 +15,7 @@ import unittest
 
 from programs import ROOT, ProgramTest
 
-PROGRAMS = ("vips ", "vipsheader ", "bhl transfer ", "ffmpeg ", "convert ")
+PROGRAMS = ("vips ", "vipsheader ", "bhl transfer ", "bhl fit ", "ffmpeg ", "convert ")
 HOT_FOLDER = re.compile(r"^bhl init (\w+).*\n(?:(?:cp|echo|mkdir) .*\n)+bhl run \1\b", re.MULTILINE)
 PICTURE = re.compile(r"[\w./-]*\w\.(?:jpe?g|png|tiff?|webp|cube|icc)\b")
 OWN_OUTPUT = r"^(confidence [\d.]+|\w+\.jpg \w+ [\d.e-]+|bhl_apply: strength must be .*|)$"
@@ -82,7 +82,7 @@ class Examples(ProgramTest):
                     model = ' --model "$BHL_EDM_MODEL"' if "edm_stylize" in line else ""
                     if line.startswith("bhl "):
                         # Its output has a stand-in too.
-                        line = line.replace("bhl transfer", "bhl transfer --force")
+                        line = re.sub(r"^bhl \w+", r"\g<0> --force", line)
                     self.run_example(line, "sh", "-ec", line + model)
         self.assertGreater(count, 10)
 

@@ -19,3 +19,8 @@ foreach name : ['command_line', 'other_programs']
   test(name, find_program('python3'), args: ['-B', files(name + '.py')],
     suite: 'vips-op', env: test_environment, depends: layout, timeout: 300)
 endforeach
+
+routes_environment = test_environment
+routes_environment.prepend('PATH', meson.project_build_root() / 'daemon')
+test('routes', find_program('python3'), args: ['-B', files('routes.py')],
+  suite: 'vips-op', env: routes_environment, depends: [layout, bhl], timeout: 300)

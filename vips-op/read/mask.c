@@ -7,16 +7,6 @@
 
 #include <math.h>
 
-/* Replaces *image by what an operation made of it, as in step(&x, op(x, &next), &next). */
-static gboolean step(VipsImage **image, int status, VipsImage **next)
-{
-    if (status)
-        return FALSE;
-    g_object_unref(*image);
-    *image = g_steal_pointer(next);
-    return TRUE;
-}
-
 static gboolean check_shape(VipsImage *mask, VipsImage *picture, GError **error)
 {
     const gboolean mask_turned = vips_image_get_orientation(mask) > 4,
@@ -37,42 +27,39 @@ static gboolean check_shape(VipsImage *mask, VipsImage *picture, GError **error)
 }
 
 /* Transparent counts as black. */
-static gboolean to_bytes(const BhlEncoding *encoding, VipsImage **image)
+static int to_bytes(const BhlEncoding *encoding, VipsImage *in, VipsImage **out)
 {
-    const gboolean alpha = encoding->alpha_band != 0;
     const double white = encoding->white                          ? encoding->white
                          : encoding->format == VIPS_FORMAT_UCHAR  ? 255
                          : encoding->format == VIPS_FORMAT_USHORT ? 65535
                                                                   : 32767;
-    g_autoptr(VipsImage) opacity = NULL;
-    VipsImage *next = NULL;
-
-    if (encoding->bands == 1 && encoding->format == VIPS_FORMAT_UCHAR)
-        return TRUE;
-    if (alpha && bhl_extract_extras(*image, &opacity, encoding->alpha_band, 1))
-        return FALSE;
     const int bands = encoding->kind == BHL_KIND_LABS ? 1 : encoding->colour_bands;
-    return step(image, vips_extract_band(*image, &next, 0, "n", bands, NULL), &next) &&
-           step(image, vips_bandmean(*image, &next, NULL), &next) &&
-           (!alpha || step(image, vips_multiply(*image, opacity, &next, NULL), &next)) &&
-           step(image, vips_linear1(*image, &next, 255 / white, 0.5, "uchar", TRUE, NULL), &next);
+    g_autoptr(VipsImage) colour = NULL, grey = NULL, opacity = NULL, seen = NULL;
+
+    if (encoding->bands == 1 && encoding->format == VIPS_FORMAT_UCHAR) {
+        *out = g_object_ref(in);
+        return 0;
+    }
+    return vips_extract_band(in, &colour, 0, "n", bands, NULL) ||
+           vips_bandmean(colour, &grey, NULL) ||
+           (encoding->alpha_band && (bhl_extract_extras(in, &opacity, encoding->alpha_band, 1) ||
+                                     vips_multiply(grey, opacity, &seen, NULL))) ||
+           vips_linear1(seen ? seen : grey, out, 255 / white, 0.5, "uchar", TRUE, NULL);
 }
 
-static gboolean tag(VipsImage **image, int orientation)
+static int tag(VipsImage *in, VipsImage **out, int orientation)
 {
-    VipsImage *next = NULL;
-
-    if (!step(image, vips_copy(*image, &next, NULL), &next))
-        return FALSE;
-    vips_image_set_int(*image, VIPS_META_ORIENTATION, orientation);
-    return TRUE;
+    if (vips_copy(in, out, NULL))
+        return -1;
+    vips_image_set_int(*out, VIPS_META_ORIENTATION, orientation);
+    return 0;
 }
 
-static gboolean turn(VipsImage **image, int orientation)
+static int turn(VipsImage *in, VipsImage **out, int orientation)
 {
-    VipsImage *next = NULL;
+    g_autoptr(VipsImage) tagged = NULL;
 
-    return tag(image, orientation) && step(image, vips_autorot(*image, &next, NULL), &next);
+    return tag(in, &tagged, orientation) || vips_autorot(tagged, out, NULL);
 }
 
 typedef struct {
@@ -108,9 +95,10 @@ static VipsImage *draw_rectangle(const BhlRectangle *rectangle, VipsImage *pictu
     const int orientation = vips_image_get_orientation(picture);
     const int width = picture->Xsize, height = vips_image_get_page_height(picture);
     const gboolean turned = orientation > 4;
-    g_autoptr(VipsImage) image =
+    g_autoptr(VipsImage) dot =
         vips_image_new_from_memory_copy("\xff", 1, 1, 1, 1, VIPS_FORMAT_UCHAR);
-    VipsImage *next = NULL;
+    g_autoptr(VipsImage) white = NULL, placed = NULL;
+    VipsImage *mask = NULL;
     VipsRect box;
 
     if (!span(rectangle, turned, width, &box.left, &box.width) ||
@@ -121,26 +109,24 @@ static VipsImage *draw_rectangle(const BhlRectangle *rectangle, VipsImage *pictu
                    turned ? height : width, turned ? width : height);
         return NULL;
     }
-    /* EXIF's orientations that reverse the stored rows, and those that reverse the columns. */
+    /* EXIF's orientations that run the stored rows backwards, and then those that run the columns
+     * so. */
     if (orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8)
         box.left = width - VIPS_RECT_RIGHT(&box);
     if (orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7)
         box.top = height - VIPS_RECT_BOTTOM(&box);
-    if (step(&image,
-             vips_embed(image, &next, 0, 0, box.width, box.height, "extend", VIPS_EXTEND_WHITE,
-                        NULL),
-             &next) &&
-        step(&image, vips_embed(image, &next, box.left, box.top, width, height, NULL), &next) &&
-        tag(&image, orientation))
-        return g_steal_pointer(&image);
-    bhl_vips_failed(error);
-    return NULL;
+    if (vips_embed(dot, &white, 0, 0, box.width, box.height, "extend", VIPS_EXTEND_WHITE, NULL) ||
+        vips_embed(white, &placed, box.left, box.top, width, height, NULL) ||
+        tag(placed, &mask, orientation))
+        bhl_vips_failed(error);
+    return mask;
 }
 
 static VipsImage *read_painted(VipsImage *mask, VipsImage *picture, GError **error)
 {
     g_autoptr(BhlPicture) opened = bhl_picture_open(mask, error);
-    g_autoptr(VipsImage) kept = NULL;
+    g_autoptr(VipsImage) bytes = NULL, kept = NULL, upright = NULL, stored = NULL;
+    VipsImage *tagged = NULL;
     Search search = {mask->Xsize, FALSE};
 
     if (!opened || !check_shape(mask, picture, error))
@@ -149,23 +135,23 @@ static VipsImage *read_painted(VipsImage *mask, VipsImage *picture, GError **err
         bhl_refuse(error, "it is CMYK; save it as grey");
         return NULL;
     }
-    if (!to_bytes(opened->encoding, &opened->image)) {
+    if (to_bytes(opened->encoding, opened->image, &bytes)) {
         bhl_vips_failed(error);
         return NULL;
     }
-    if (!bhl_spool(opened->image, look_for_selection, &search, &kept, error))
+    if (!bhl_spool(bytes, look_for_selection, &search, &kept, error))
         return NULL;
     if (!search.found) {
         bhl_refuse(error, "it is empty: all black or transparent, so it selects nothing");
         return NULL;
     }
     const int from = vips_image_get_orientation(mask), to = vips_image_get_orientation(picture);
-    if (from != to &&
-        !(turn(&kept, from) && turn(&kept, bhl_inverse_orientation(to)) && tag(&kept, to))) {
+    if (from == to)
+        return g_steal_pointer(&kept);
+    if (turn(kept, &upright, from) || turn(upright, &stored, bhl_inverse_orientation(to)) ||
+        tag(stored, &tagged, to))
         bhl_vips_failed(error);
-        return NULL;
-    }
-    return g_steal_pointer(&kept);
+    return tagged;
 }
 
 VipsImage *bhl_mask_read(VipsImage *mask, VipsImage *picture, GError **error)
@@ -268,16 +254,13 @@ static int scale(VipsImage *in, VipsImage **out, int width, int height)
 VipsImage *bhl_mask_stretch(VipsImage *mask, VipsImage *picture, GError **error)
 {
     const int width = picture->Xsize, height = vips_image_get_page_height(picture);
-    g_autoptr(VipsImage) image = g_object_ref(mask);
-    VipsImage *next = NULL;
+    g_autoptr(VipsImage) scaled = NULL, page = NULL;
+    VipsImage *pages = NULL;
 
-    if (((mask->Xsize == width && mask->Ysize == height) ||
-         (step(&image, scale(image, &next, width, height), &next) &&
-          step(&image,
-               vips_embed(image, &next, 0, 0, width, height, "extend", VIPS_EXTEND_COPY, NULL),
-               &next))) &&
-        step(&image, vips_replicate(image, &next, 1, picture->Ysize / height, NULL), &next))
-        return g_steal_pointer(&image);
-    bhl_vips_failed(error);
-    return NULL;
+    if (((mask->Xsize != width || mask->Ysize != height) &&
+         (scale(mask, &scaled, width, height) ||
+          vips_embed(scaled, &page, 0, 0, width, height, "extend", VIPS_EXTEND_COPY, NULL))) ||
+        vips_replicate(page ? page : mask, &pages, 1, picture->Ysize / height, NULL))
+        bhl_vips_failed(error);
+    return pages;
 }
