@@ -41,7 +41,7 @@ static Reading reading_of(BhlAnalysis *picture, const BhlSpace *srgb)
     };
 
     bhl_statistics(srgb, bhl_analysis_samples(picture)->lab, &reading.statistics);
-    reading.trust = smoothstep(6, 18, reading.statistics.tonal_width);
+    reading.trust = smoothstep(5, 15, reading.statistics.tonal_width);
     reading.treatment = bhl_treatment_estimate(&reading.statistics);
     for (int k = 0; k < 3; k++)
         for (int term = 0; term < BHL_TERMS; term++)
@@ -72,13 +72,15 @@ static void add_key(BhlTreatment *treatment, const Reading *source, const Readin
 static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const Reading *source,
                            const Reading *example)
 {
+    const float overreach = 1.2f; /* makes up for what the field's smoothing loses */
     BhlMap *start = bhl_mood_start(mood);
     g_autoptr(BhlColours) treated = bhl_map_colours(start, source->cells);
 
     return bhl_gmm_fit(&(BhlGmm){
         .components = source->cells,
         .start = start,
-        .posterior = bhl_posterior_bounded(source->cells, treated, example->cells, mood->reach),
+        .posterior =
+            bhl_posterior_bounded(source->cells, treated, example->cells, overreach * mood->reach),
         .basis = bhl_field_new(bhl_analysis_samples(pair->source), bhl_analysis_cells(pair->source),
                                source->cells, start, BHL_EDGES_BOUNDED,
                                powf(256, pair->smoothness - 0.5f)),
@@ -134,18 +136,24 @@ BhlMap *bhl_intent_mood(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
     bhl_space_init_srgb(&srgb);
     g_auto(Reading) source = reading_of(pair->source, &srgb);
     g_auto(Reading) example = reading_of(pair->example, &srgb);
-    mood->toning = bhl_toning(bhl_analysis_samples(pair->example), &example.statistics, &srgb);
+    mood->toning = bhl_toning(bhl_analysis_samples(pair->example), &example.statistics,
+                              &example.treatment, &srgb);
     const float palette = 2 * pair->palette * (1 - mood->toning.share);
     BhlTreatment treatment =
         bhl_treatment_remainder(&source.treatment, &example.treatment, source.cells);
 
     /* A strong treatment is most of its picture's mood, and leaves less for the palette to add. */
-    mood->graded = smoothstep(6, 14, bhl_treatment_size(&example.treatment, source.cells));
-    mood->reach = palette * (1 - 0.5f * mood->graded);
-    add_key(&treatment, &source, &example, palette * example.trust * (1 - mood->graded));
+    const float graded = smoothstep(4, 11, bhl_treatment_size(&example.treatment, source.cells));
+    /* Water and sky can pass for a loss of saturation under a cast, but they are not muted. */
+    mood->skin.saturation = 1 - graded * smoothstep(22, 12, example.statistics.chroma) *
+                                    (1 - bhl_treatment_saturation(&treatment));
+    mood->skin.graded = graded;
+    mood->reach = palette * (1 - 0.75f * graded);
+    add_key(&treatment, &source, &example, palette * example.trust * (1 - graded));
     mood->treatment = treatment;
     bhl_bound_curves(&mood->treatment);
     if (mood->reach > 1e-3f) {
+        bhl_bound_curves(&example.treatment);
         const BhlEnds wanted =
             bhl_ends_wanted(example.fine, &example.treatment, mood->reach, example.trust);
         mood->mixture = fit_mixture(pair, mood, &source, &example);

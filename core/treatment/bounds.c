@@ -5,7 +5,7 @@
 #include "core/map/skin.h"
 #include "core/treatment/soft.h"
 
-#define MOST_LIGHTNESS 6.0f /* that skin of any tone gains or loses */
+#define MOST_LIGHTNESS 7.0f /* that skin of any tone gains or loses */
 
 /* A displacement in a and b, or a direction. */
 typedef struct {
@@ -32,9 +32,9 @@ static inline Move between(Move from, Move to, float share)
     return (Move){from.a + share * (to.a - from.a), from.b + share * (to.b - from.b)};
 }
 
-/* Daylight and lamps vary between blue and amber, at a hue of 80 degrees. The eye takes such a tint
+/* Daylight and lamps vary between blue and amber, at a hue of 75 degrees. The eye takes such a tint
  * for light, but a green or magenta one for a fault. */
-static const Move amber = {0.174f, 0.985f};
+static const Move amber = {0.259f, 0.966f};
 
 /* Greys must be free to take a tint, so this leaves out those that are too dull for skin of their
  * lightness. Dark skin has little chroma. */
@@ -42,34 +42,41 @@ static inline float skin_share(float l, float a, float b)
 {
     const float along = skin_along(a, b), dullest = minf(0.18f * l, 9);
 
-    return skin_membership(l, along, skin_across(a, b)) * smoothstep(-6, 3, along - dullest);
+    return skin_membership(l, along, skin_across(a, b)) * smoothstep(-5, 4, along - dullest);
 }
 
 /* Hair, dark suits and white dresses show any tint, so middle greys have the most room. */
 static inline Room room_of_grey(float l)
 {
-    const float middle = smoothstep(5, 40, l) * smoothstep(100, 55, l);
+    const float middle = smoothstep(5, 35, l) * smoothstep(88, 52, l);
 
-    return (Room){4.5f + 8 * middle, 5.5f + 10 * middle, 2.5f + 4.5f * middle};
+    return (Room){6 + 11 * middle, 6.5f + 12 * middle, 3 + 5.5f * middle};
 }
 
-static inline Room room_of_colour(float l, float chroma, Move hue)
+/* Hues next to skin's keep more of their chroma, or a yellow wall would part from its shadows. */
+static inline Room room_of_colour(Room grey, float chroma, Move hue)
 {
-    /* A red that dulls or turns is rust or pink, and a navy is black or teal. Their hues are 25 and
-     * 280 degrees. */
-    const float red =
-        smoothstep(0.8f, 0.95f, 0.906f * hue.a + 0.423f * hue.b) * smoothstep(18, 38, chroma);
-    const float navy =
-        smoothstep(0.75f, 0.95f, 0.174f * hue.a - 0.985f * hue.b) * smoothstep(38, 18, l);
-    const float free = 1 - 0.6f * maxf(red, navy);
+    const float warm = smoothstep(0.4f, 0.8f, skin_along(hue.a, hue.b));
 
-    return (Room){free * (5 + 0.85f * chroma), 8 + 0.65f * chroma,
-                  free * free * (7 + 0.55f * chroma)};
+    return (Room){grey.aside + (1.2f - 0.65f * warm) * chroma, grey.aside + chroma,
+                  grey.aside + (0.9f - 0.5f * warm) * chroma};
+}
+
+/* A red that dulls or turns is rust or pink, and a navy is black or teal, so these have only a part
+ * of their room. Their hues are 27 and 280 degrees. */
+static inline float freedom(float l, float chroma, Move hue)
+{
+    const float red =
+        smoothstep(0.88f, 0.96f, 0.891f * hue.a + 0.454f * hue.b) * smoothstep(22, 42, chroma);
+    const float navy = smoothstep(0.8f, 0.95f, 0.174f * hue.a - 0.985f * hue.b) *
+                       smoothstep(3, 10, chroma) * smoothstep(36, 18, l);
+
+    return 1 - 0.7f * maxf(red, navy);
 }
 
 static inline Room room_of_skin(float chroma)
 {
-    return (Room){3 + 0.2f * chroma, 8 + 0.15f * chroma, 2 + 0.07f * chroma};
+    return (Room){4 + 0.33f * chroma, 11 + 0.2f * chroma, 1.5f + 0.06f * chroma};
 }
 
 void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *treated,
@@ -82,9 +89,11 @@ void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *
         const float l = was.c[0][i], a = from.c[1][i], b = from.c[2][i];
         const float chroma = lengthf(a, b) + 1e-6f;
         const Move hue = {a / chroma, b / chroma}, move = {to.c[1][i] - a, to.c[2][i] - b};
-        const Move as_grey = within(move, amber, room_of_grey(l), reach);
-        const Move as_colour = within(move, hue, room_of_colour(l, chroma, hue), reach);
-        const Move as_skin = within(move, (Move){SKIN_COS, SKIN_SIN}, room_of_skin(chroma), reach);
+        const Room grey = room_of_grey(l);
+        const float scale = reach * freedom(l, chroma, hue);
+        const Move as_grey = within(move, amber, grey, scale);
+        const Move as_colour = within(move, hue, room_of_colour(grey, chroma, hue), scale);
+        const Move as_skin = within(move, (Move){SKIN_COS, SKIN_SIN}, room_of_skin(chroma), scale);
         const Move kept = between(between(as_grey, as_colour, smoothstep(4, 18, chroma)), as_skin,
                                   skin_share(l, was.c[1][i], was.c[2][i]));
         to.c[1][i] = a + kept.a;
@@ -92,22 +101,11 @@ void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *
     }
 }
 
-/* The share of its chroma, over that of grey, that the treatment leaves to a middle skin tone. */
-static float skin_saturation(const BhlTreatment *treatment)
-{
-    const float lightness = 55, chroma = 25;
-    float l[2] = {lightness, lightness}, a[2] = {0, SKIN_COS * chroma},
-          b[2] = {0, SKIN_SIN * chroma};
-
-    bhl_treatment_apply(treatment, &(BhlColours){2, {l, a, b}, NULL});
-    return clampf(skin_along(a[1] - a[0], b[1] - b[0]) / chroma, 0, 1);
-}
-
-void bhl_bound_skin(const BhlTreatment *treatment, float graded, const BhlColours *origin,
+void bhl_bound_skin(const BhlTreatment *treatment, BhlSkinLeeway leeway, const BhlColours *origin,
                     const BhlColours *mapped)
 {
-    const float most_loss = 1 - 0.65f * (1 + graded * (skin_saturation(treatment) - 1));
-    const float most_turn = 0.15f + 0.2f * graded; /* radians */
+    const float most_loss = 1 - 0.65f * leeway.saturation;
+    const float most_turn = 0.14f + 0.14f * leeway.graded; /* radians */
     const BhlColours was = *origin, is = *mapped;
     float curve[BHL_BLOCK];
 
@@ -119,9 +117,9 @@ void bhl_bound_skin(const BhlTreatment *treatment, float graded, const BhlColour
         const float was_along = skin_along(was.c[1][i], was.c[2][i]), chroma = maxf(was_along, 0);
         const float along = skin_along(is.c[1][i], is.c[2][i]);
         const float across = skin_across(is.c[1][i], is.c[2][i]);
-        const float gain =
-            soft_limit(along - was_along, along < was_along ? 0.5f + most_loss * chroma
-                                                            : 6 + 7 * graded + 0.3f * chroma);
+        const float gain = soft_limit(along - was_along,
+                                      along < was_along ? 0.5f + most_loss * chroma
+                                                        : 6 + 7 * leeway.graded + 0.3f * chroma);
         /* The 2 keeps the hue of the dullest colours from being held absurdly tight. */
         const float new_chroma = maxf(was_along + gain, 0) + 2;
         const float same_hue = skin_across(was.c[1][i], was.c[2][i]) * new_chroma / (chroma + 2);
@@ -143,7 +141,7 @@ void bhl_bound_skin(const BhlTreatment *treatment, float graded, const BhlColour
 static void bound_tone_curve(float lifts[BHL_TONE_KNOTS])
 {
     /* In multiples of MOST_LIGHTNESS. Only the ends, where there is no skin, may fade far. */
-    const float widths[BHL_TONE_KNOTS] = {4.5f, 2.5f, 1.4f, 1, 1, 1, 1, 1, 1, 1.7f, 3};
+    const float widths[BHL_TONE_KNOTS] = {4, 2.2f, 1.25f, 1, 1, 1, 1, 1, 1, 1.5f, 2.5f};
     const float least_slope = 0.35f, most_slope = 1.45f, step = 100.0f / (BHL_TONE_KNOTS - 1);
     const int middle = BHL_TONE_KNOTS / 2;
 

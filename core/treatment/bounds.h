@@ -8,11 +8,15 @@
 void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *treated,
                        const BhlColours *moved);
 
+/* How far skin follows an example that plainly had a strong treatment. Both run from 0 to 1. */
+typedef struct {
+    float graded;     /* widens the bounds on its hue and on its gain of chroma */
+    float saturation; /* the share of its chroma that the treatment may leave it */
+} BhlSkinLeeway;
+
 /* Keeps what was skin in origin looking like the same skin in mapped, which the treatment and the
- * palette have made of it. graded runs from 0 to 1, for an example that plainly had a strong
- * treatment: skin then shares more of its tint and its loss of saturation. Up to BHL_BLOCK colours.
- */
-void bhl_bound_skin(const BhlTreatment *treatment, float graded, const BhlColours *origin,
+ * palette have made of it. Takes up to BHL_BLOCK colours. */
+void bhl_bound_skin(const BhlTreatment *treatment, BhlSkinLeeway leeway, const BhlColours *origin,
                     const BhlColours *mapped);
 
 /* Bounds the tints, and the tone curve so that it keeps the exposure and rises everywhere. */

@@ -1,5 +1,6 @@
 #include "core/treatment/ends.h"
 
+#include "core/treatment/bounds.h"
 #include "core/treatment/soft.h"
 
 /* Units of lightness that the ends keep from pure black and white, which can have no tint. */
@@ -43,26 +44,32 @@ static float mean_near(const BhlColours *colours, int k, float lightness)
 BhlEnds bhl_ends_wanted(const BhlColours *example, const BhlTreatment *treatment, float reach,
                         float trust)
 {
-    /* Lab units that the palette may add to what the treatment makes of black and white. */
-    const float most_tint[2] = {3.5f, 5}, most_fade = 5;
-    const float deepest_fade = 20; /* the lightest black that bhl_bound_curves() allows */
-    const float fade =
-        soft_limit(maxf(treatment->terms[0][0], 0), deepest_fade) + trust * most_fade;
+    const float added_fade = 5; /* units of lightness, beyond the treatment's black */
+    const float fade = treatment->terms[0][0] + trust * added_fade;
+    const float tones[2] = {15, 85};          /* the lightness of shadows and of highlights */
+    const float end_reach[2] = {0.5f, 0.72f}; /* any tint shows in black and white */
+    g_autoptr(BhlColours) greys = bhl_colours_new(2), tinted = bhl_colours_new(2);
     BhlEnds ends = bhl_ends_of(example);
 
-    ends.lab[BHL_BLACK_END][0] = maxf(minf(ends.lab[BHL_BLACK_END][0], fade), MARGIN);
-    ends.lab[BHL_WHITE_END][0] = 100 - MARGIN;
+    greys->c[0][BHL_BLACK_END] = MARGIN;
+    greys->c[0][BHL_WHITE_END] = 100 - MARGIN;
+    g_autoptr(BhlColours) treated = bhl_colours_dup(greys);
+    bhl_treatment_apply(treatment, treated);
+    for (int k = 1; k < 3; k++)
+        for (int end = 0; end < 2; end++)
+            tinted->c[k][end] = mean_near(example, k, tones[end]) - treated->c[k][end];
     for (int end = 0; end < 2; end++) {
-        float base[2], rest[2];
-        for (int k = 0; k < 2; k++) {
-            base[k] = interpolate(treatment->terms[k + 1], BHL_TONE_KNOTS - 1, end ? 0.95f : 0.03f);
-            rest[k] = mean_near(example, k + 1, end ? 85 : 15) - base[k];
-        }
-        const float kept =
-            soft_factor(squaref(lengthf(rest[0], rest[1]) / (reach * most_tint[end])));
-        for (int k = 0; k < 2; k++)
-            ends.lab[end][k + 1] = base[k] + kept * rest[k];
+        const BhlColours grey = bhl_colours_view(greys, end, 1),
+                         tint = bhl_colours_view(tinted, end, 1);
+        bhl_bound_palette(end_reach[end] * reach, &grey, &grey, &tint);
     }
+    for (int k = 1; k < 3; k++)
+        for (int end = 0; end < 2; end++)
+            ends.lab[end][k] = treated->c[k][end] + tinted->c[k][end];
+    /* A tinted black needs some lightness, or one of its channels would be clipped. */
+    float *black = ends.lab[BHL_BLACK_END];
+    black[0] = maxf(minf(black[0], fade), MARGIN + 0.4f * lengthf(black[1], black[2]));
+    ends.lab[BHL_WHITE_END][0] = 100 - MARGIN;
     return ends;
 }
 
@@ -88,17 +95,18 @@ static float nearness(const BhlEnds *ends, const BhlEnds *wanted, int end, float
 
 float bhl_ends_agreement(const BhlEnds *ends, const BhlEnds *wanted)
 {
-    /* Lab units: rounding and JPEG move an end by less than the first. */
-    const float same = 0.8f, different = 2.2f, slack = 4;
+    /* Lab units: what rounding and JPEG move an end by. Whites agree by chance more often than
+     * blacks, as their lightness is free, so by themselves they must agree more closely. */
+    const float noise = 0.7f, alone[2] = {0.7f, 0.35f}, slack = 4;
     float support = 0, consent = 1;
 
     for (int end = 0; end < 2; end++) {
         float way[3];
         way_to(ends, wanted, end, way);
-        const float match = smoothstep(different, same, lengthf(way[0], lengthf(way[1], way[2])));
+        const float distance = lengthf(way[0], lengthf(way[1], way[2]));
         const float say = nearness(ends, wanted, end, slack);
-        support = maxf(support, say * match);
-        consent *= 1 - say * (1 - match);
+        support = maxf(support, say * smoothstep(2.2f * alone[end], alone[end], distance));
+        consent *= 1 - say * smoothstep(1.5f * noise, 4 * noise, distance);
     }
     return support * consent;
 }

@@ -1,11 +1,6 @@
 #include "core/treatment/mood.h"
 
 #include "core/base/arithmetic.h"
-#include "core/treatment/bounds.h"
-
-/* The mixture's moves were bounded at the components. Bounding them again, a little wider, leaves
- * those alone, and holds the colours that were too rare to be heard, such as a distant face. */
-#define SECOND_REACH 1.4f
 
 typedef struct {
     BhlMap map;
@@ -37,9 +32,10 @@ static void mood_apply(const BhlMap *map, const BhlColours *colours)
     bhl_colours_copy(&moved, mood->mixture ? colours : &treated);
     if (mood->mixture) {
         mood->mixture->apply(mood->mixture, &moved);
-        bhl_bound_palette(SECOND_REACH * mood->reach, colours, &treated, &moved);
+        /* The fit heard only the common colours; this holds the rest, such as a distant face. */
+        bhl_bound_palette(mood->reach, colours, &treated, &moved);
     }
-    bhl_bound_skin(&mood->treatment, mood->graded, colours, &moved);
+    bhl_bound_skin(&mood->treatment, mood->skin, colours, &moved);
     for (int k = 0; k < 3; k++)
         for (int i = 0; i < n; i++)
             colours->c[k][i] += mood->amount * (moved.c[k][i] - colours->c[k][i]);

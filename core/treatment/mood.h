@@ -2,15 +2,15 @@
 #pragma once
 
 #include "core/map/map.h"
+#include "core/treatment/bounds.h"
 #include "core/treatment/toning.h"
-#include "core/treatment/treatment.h"
 
 typedef struct {
     BhlMap map;
     BhlTreatment treatment;
-    BhlMap *mixture;  /* fitted from bhl_mood_start(), and owned; NULL for the treatment alone */
-    float reach;      /* see bhl_bound_palette() */
-    float graded;     /* see bhl_bound_skin() */
+    BhlMap *mixture; /* fitted from bhl_mood_start(), and owned; NULL for the treatment alone */
+    float reach;     /* see bhl_bound_palette() */
+    BhlSkinLeeway skin;
     float amount;     /* from 0 to 1: how much of all that is applied */
     BhlToning toning; /* comes last, and holds for skin too */
 } BhlMood;

@@ -54,7 +54,7 @@ BhlTreatment bhl_treatment_remainder(const BhlTreatment *had, const BhlTreatment
                                         (inner_product(&goal, &goal, colours) + tiny),
                                     0, 1);
         /* Both are estimates, so a small share is chance, and a large one is the whole. */
-        add_part(&remainder, smoothstep(0.9f, 0.1f, shared), &goal, part);
+        add_part(&remainder, smoothstep(0.95f, 0.2f, shared), &goal, part);
         /* Most sources have had no treatment, and their estimate is then an error of a few units.
          * Lost saturation is never put back, as that would enlarge noise. */
         add_part(&own, -shared, &goal, part);

@@ -1,6 +1,6 @@
 #include "core/treatment/toning.h"
 
-#include "core/treatment/soft.h"
+#include "core/base/arithmetic.h"
 
 /* JPEG shares colour between neighbouring pixels, so only the smooth parts of a toned print still
  * have exactly the tint of their lightness. */
@@ -22,27 +22,27 @@ static BhlColours *smooth_parts(const BhlSamples *samples)
 }
 
 /* In a toned print, lightness decides colour, all the way from shadows to highlights. Water and
- * foliage of one hue lack one end or the other, or vary about that hue. The figures are Lab units,
- * and lie between what JPEG leaves in toned prints and what such scenes have. */
+ * foliage of one hue lack one end or the other, or vary about that hue, or are recognised by the
+ * estimate. The limits lie between the figures of toned prints in JPEG and those of such scenes. */
 BhlToning bhl_toning(const BhlSamples *samples, const BhlStatistics *statistics,
-                     const BhlSpace *srgb)
+                     const BhlTreatment *estimate, const BhlSpace *srgb)
 {
-    const float bleeding = 0.2f * statistics->chroma;
-    const float possible = smoothstep(2.5f, 1.5f, statistics->scatter - bleeding) *
-                           smoothstep(12, 20, statistics->tonal_width) *
-                           smoothstep(45, 35, statistics->darkest) *
-                           smoothstep(58, 68, statistics->lightest);
+    const float saturation = bhl_treatment_saturation(estimate);
+    const float possible =
+        smoothstep(0.92f, 0.75f, saturation) *
+        smoothstep(2.5f, 1.5f, statistics->scatter - 0.18f * minf(statistics->chroma, 25)) *
+        smoothstep(12, 20, statistics->tonal_width) * smoothstep(45, 35, statistics->darkest) *
+        smoothstep(58, 68, statistics->lightest);
     BhlToning toning = {smoothstep(1, 0.5f, statistics->chroma)};
     BhlStatistics smooth = *statistics;
 
     if (toning.share < 1 && possible > 0) {
         g_autoptr(BhlColours) parts = smooth_parts(samples);
         bhl_statistics(srgb, parts, &smooth);
-        /* Sepia is far more common than other toners, and fog and dusk are not warm. */
-        const float a = smooth.tint[0][BHL_TONE_KNOTS / 2], b = smooth.tint[1][BHL_TONE_KNOTS / 2];
-        const float warm =
-            smoothstep(0.6f, 0.85f, (0.34f * a + 0.94f * b) / (lengthf(a, b) + 1e-6f));
-        const float allowed = 0.35f + 0.45f * warm + (0.01f + 0.045f * warm) * smooth.chroma;
+        /* Sepia is far more common than blue toners, and water and dusk are blue. */
+        const float most = 1.8f + 0.05f * clampf(smooth.tint[1][BHL_TONE_KNOTS / 2], -10, 10);
+        const float allowed =
+            minf(0.15f + 0.08f * smooth.chroma + smoothstep(0.7f, 0.4f, saturation), most);
         toning.share =
             maxf(toning.share, possible * smoothstep(1.3f * allowed, allowed, smooth.scatter));
     }

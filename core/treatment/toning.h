@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/analysis/samples.h"
-#include "core/treatment/statistics.h"
+#include "core/treatment/treatment.h"
 
 typedef struct {
     float share; /* from 0 to 1: how far each colour is to become the tint of its lightness */
     float tint[2][BHL_TONE_KNOTS];
 } BhlToning;
 
-/* statistics must be those of the samples. */
+/* statistics and estimate must be those of the samples. */
 BhlToning bhl_toning(const BhlSamples *samples, const BhlStatistics *statistics,
-                     const BhlSpace *srgb);
+                     const BhlTreatment *estimate, const BhlSpace *srgb);

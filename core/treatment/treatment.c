@@ -1,6 +1,6 @@
 #include "core/treatment/treatment.h"
 
-#include "core/base/arithmetic.h"
+#include "core/map/skin.h"
 
 /* Lab units: the chroma around which the curved shapes become straight. */
 #define BEND 30
@@ -36,4 +36,14 @@ void bhl_treatment_apply(const BhlTreatment *treatment, const BhlColours *lab)
             }
         }
     }
+}
+
+float bhl_treatment_saturation(const BhlTreatment *treatment)
+{
+    const float lightness = 55, chroma = 25;
+    float l[2] = {lightness, lightness}, a[2] = {0, SKIN_COS * chroma},
+          b[2] = {0, SKIN_SIN * chroma};
+
+    bhl_treatment_apply(treatment, &(BhlColours){2, {l, a, b}, NULL});
+    return clampf(skin_along(a[1] - a[0], b[1] - b[0]) / chroma, 0, 1);
 }

@@ -18,3 +18,5 @@ typedef struct {
 
 /* Changes up to BHL_BLOCK colours in place. */
 void bhl_treatment_apply(const BhlTreatment *treatment, const BhlColours *lab);
+/* From 0 to 1: the share of its chroma, over that of grey, that it leaves to a middle skin tone. */
+float bhl_treatment_saturation(const BhlTreatment *treatment);
