@@ -72,7 +72,7 @@ static void add_key(BhlTreatment *treatment, const Reading *source, const Readin
 static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const Reading *source,
                            const Reading *example)
 {
-    const float overreach = 1.2f; /* makes up for what the field's smoothing loses */
+    const float overreach = 1.5f; /* makes up for what the field's smoothing loses */
     BhlMap *start = bhl_mood_start(mood);
     g_autoptr(BhlColours) treated = bhl_map_colours(start, source->cells);
 
@@ -148,7 +148,7 @@ BhlMap *bhl_intent_mood(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
     mood->skin.saturation = 1 - graded * smoothstep(22, 12, example.statistics.chroma) *
                                     (1 - bhl_treatment_saturation(&treatment));
     mood->skin.graded = graded;
-    mood->reach = palette * (1 - 0.75f * graded);
+    mood->reach = palette * (1 - 0.7f * graded);
     add_key(&treatment, &source, &example, palette * example.trust * (1 - graded));
     mood->treatment = treatment;
     bhl_bound_curves(&mood->treatment);

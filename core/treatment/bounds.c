@@ -50,33 +50,39 @@ static inline Room room_of_grey(float l)
 {
     const float middle = smoothstep(5, 35, l) * smoothstep(88, 52, l);
 
-    return (Room){6 + 11 * middle, 6.5f + 12 * middle, 3 + 5.5f * middle};
+    return (Room){5.5f + 5.5f * middle, 6.5f + 10 * middle, 3 + 3.5f * middle};
 }
 
 /* Hues next to skin's keep more of their chroma, or a yellow wall would part from its shadows. */
-static inline Room room_of_colour(Room grey, float chroma, Move hue)
+static inline Room room_of_colour(float chroma, Move hue, float free)
 {
     const float warm = smoothstep(0.4f, 0.8f, skin_along(hue.a, hue.b));
+    const float vivid = chroma * smoothstep(5, 25, chroma);
 
-    return (Room){grey.aside + (1.2f - 0.65f * warm) * chroma, grey.aside + chroma,
-                  grey.aside + (0.9f - 0.5f * warm) * chroma};
+    return (Room){(1 - 0.35f * warm) * chroma, (0.7f - 0.5f * warm) * vivid,
+                  free * (0.6f - 0.2f * warm) * vivid};
+}
+
+/* Around a hue of 287 degrees. */
+static inline float blueness(Move hue)
+{
+    return smoothstep(0.78f, 0.94f, 0.292f * hue.a - 0.956f * hue.b);
 }
 
 /* A red that dulls or turns is rust or pink, and a navy is black or teal, so these have only a part
- * of their room. Their hues are 27 and 280 degrees. */
+ * of their room. Red is at a hue of 27 degrees. */
 static inline float freedom(float l, float chroma, Move hue)
 {
     const float red =
         smoothstep(0.88f, 0.96f, 0.891f * hue.a + 0.454f * hue.b) * smoothstep(22, 42, chroma);
-    const float navy = smoothstep(0.8f, 0.95f, 0.174f * hue.a - 0.985f * hue.b) *
-                       smoothstep(3, 10, chroma) * smoothstep(36, 18, l);
+    const float navy = blueness(hue) * smoothstep(3, 10, chroma) * smoothstep(42, 20, l);
 
-    return 1 - 0.7f * maxf(red, navy);
+    return 1 - 0.55f * maxf(red, navy);
 }
 
 static inline Room room_of_skin(float chroma)
 {
-    return (Room){4 + 0.33f * chroma, 11 + 0.2f * chroma, 1.5f + 0.06f * chroma};
+    return (Room){4 + 0.33f * chroma, maxf(15 - 0.25f * chroma, 3), 1.6f + 0.06f * chroma};
 }
 
 void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *treated,
@@ -89,15 +95,30 @@ void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *
         const float l = was.c[0][i], a = from.c[1][i], b = from.c[2][i];
         const float chroma = lengthf(a, b) + 1e-6f;
         const Move hue = {a / chroma, b / chroma}, move = {to.c[1][i] - a, to.c[2][i] - b};
-        const Room grey = room_of_grey(l);
-        const float scale = reach * freedom(l, chroma, hue);
-        const Move as_grey = within(move, amber, grey, scale);
-        const Move as_colour = within(move, hue, room_of_colour(grey, chroma, hue), scale);
+        const float free = freedom(l, chroma, hue), scale = reach * free;
+        /* Other colours change as colours, and take what is left of the move as a tint. */
+        const Move change = within(move, hue, room_of_colour(chroma, hue, free), scale);
+        const Move tint = within((Move){move.a - change.a, move.b - change.b}, amber,
+                                 room_of_grey(l), scale * free);
         const Move as_skin = within(move, (Move){SKIN_COS, SKIN_SIN}, room_of_skin(chroma), scale);
-        const Move kept = between(between(as_grey, as_colour, smoothstep(4, 18, chroma)), as_skin,
+        const Move kept = between((Move){change.a + tint.a, change.b + tint.b}, as_skin,
                                   skin_share(l, was.c[1][i], was.c[2][i]));
         to.c[1][i] = a + kept.a;
         to.c[2][i] = b + kept.b;
+    }
+}
+
+void bhl_hold_blue(const BhlColours *treated, const BhlColours *moved)
+{
+    const float bulge = 0.6f; /* the bulge of a line of one apparent hue, in a, per unit of b */
+    const BhlColours from = *treated, to = *moved;
+
+#pragma omp simd
+    for (int i = 0; i < to.n; i++) {
+        const float a = from.c[1][i], b = from.c[2][i], chroma = lengthf(a, b) + 1e-6f;
+        const float left = clampf(-to.c[2][i] / (fabsf(b) + 1e-6f), 0, 1);
+        to.c[1][i] -=
+            bulge * blueness((Move){a / chroma, b / chroma}) * fabsf(b) * left * (1 - left);
     }
 }
 
@@ -117,9 +138,11 @@ void bhl_bound_skin(const BhlTreatment *treatment, BhlSkinLeeway leeway, const B
         const float was_along = skin_along(was.c[1][i], was.c[2][i]), chroma = maxf(was_along, 0);
         const float along = skin_along(is.c[1][i], is.c[2][i]);
         const float across = skin_across(is.c[1][i], is.c[2][i]);
+        /* Vivid skin turns orange soonest. */
+        const float most_gain =
+            maxf(minf(7 + 0.3f * chroma, 16 - 0.25f * chroma), 3) + 4 * leeway.graded;
         const float gain = soft_limit(along - was_along,
-                                      along < was_along ? 0.5f + most_loss * chroma
-                                                        : 6 + 7 * leeway.graded + 0.3f * chroma);
+                                      along < was_along ? 0.5f + most_loss * chroma : most_gain);
         /* The 2 keeps the hue of the dullest colours from being held absurdly tight. */
         const float new_chroma = maxf(was_along + gain, 0) + 2;
         const float same_hue = skin_across(was.c[1][i], was.c[2][i]) * new_chroma / (chroma + 2);

@@ -8,6 +8,9 @@
 void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *treated,
                        const BhlColours *moved);
 
+/* In Lab, a blue that goes straight towards grey turns purple. This bends its way back. */
+void bhl_hold_blue(const BhlColours *treated, const BhlColours *moved);
+
 /* How far skin follows an example that plainly had a strong treatment. Both run from 0 to 1. */
 typedef struct {
     float graded;     /* widens the bounds on its hue and on its gain of chroma */

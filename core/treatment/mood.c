@@ -34,6 +34,7 @@ static void mood_apply(const BhlMap *map, const BhlColours *colours)
         mood->mixture->apply(mood->mixture, &moved);
         /* The fit heard only the common colours; this holds the rest, such as a distant face. */
         bhl_bound_palette(mood->reach, colours, &treated, &moved);
+        bhl_hold_blue(&treated, &moved);
     }
     bhl_bound_skin(&mood->treatment, mood->skin, colours, &moved);
     for (int k = 0; k < 3; k++)

@@ -42,38 +42,50 @@ static void bounded_free(gpointer data)
     g_free(bounded);
 }
 
+typedef struct {
+    double mean[3], covariance[9];
+} Moments;
+
 /* Lightness only serves to pair shadows with shadows, whatever the exposures, and counts for less
- * than colour. Also sets mean. */
-static BhlColours *with_standard_lightness(const BhlColours *colours, double mean[3])
+ * than colour. a and b are scaled about their mean, which becomes centre's. */
+static BhlColours *standardised(const BhlColours *colours, const Moments *own, double scale,
+                                const Moments *centre)
 {
     const double deviation = 6, least_variance = 25;
+    const double scales[3] = {deviation / sqrt(own->covariance[0] + least_variance), scale, scale};
+    const double means[3] = {50, centre->mean[1], centre->mean[2]};
     BhlColours *standard = bhl_colours_dup(colours);
-    double covariance[9];
 
-    bhl_colours_moments(colours, mean, covariance);
-    for (int i = 0; i < colours->n; i++)
-        standard->c[0][i] =
-            50 + deviation * (colours->c[0][i] - mean[0]) / sqrt(covariance[0] + least_variance);
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < colours->n; i++)
+            standard->c[k][i] = means[k] + scales[k] * (colours->c[k][i] - own->mean[k]);
     return standard;
+}
+
+static double colour_variance(const Moments *moments)
+{
+    return moments->covariance[4] + moments->covariance[8] + 1;
 }
 
 BhlPosterior *bhl_posterior_bounded(const BhlColours *components, const BhlColours *treated,
                                     const BhlColours *palette, float reach)
 {
+    /* Spread over a far wider palette, the faint differences in a grey suit would become hues. */
+    const double most_spreading = 2.5;
     Bounded *bounded = g_new(Bounded, 1);
-    double from[3], to[3];
+    Moments from, to;
 
+    bhl_colours_moments(treated, from.mean, from.covariance);
+    bhl_colours_moments(palette, to.mean, to.covariance);
+    const double scale = most_spreading * sqrt(colour_variance(&from) / colour_variance(&to));
     *bounded = (Bounded){
         .rule = {bounded_step, bounded_free},
         .components = components,
         .treated = bhl_colours_dup(treated),
-        .palette = with_standard_lightness(palette, to),
-        .unbounded = with_standard_lightness(treated, from),
+        .palette = standardised(palette, &to, fmin(scale, 1), &to),
+        .unbounded = standardised(treated, &from, 1, &to),
         .reach = reach,
     };
     bounded->balanced = bhl_posterior_balanced(components, bounded->palette);
-    for (int k = 1; k < 3; k++)
-        for (int i = 0; i < treated->n; i++)
-            bounded->unbounded->c[k][i] += to[k] - from[k];
     return &bounded->rule;
 }
