@@ -27,6 +27,7 @@ class Sidecars(StudioTest):
         for text in (
             "\ufeff" + CLEAN.replace("\n", "\r\n"),
             CLEAN.replace("\n", "\r").rstrip(),
+            CLEAN.replace("\n", "\v\n").replace(" = ", "\t=\f"),
             CLEAN.replace("strength", "  STRENGTH").replace("keep-skin", "Keep Skin"),
             CLEAN.replace("= ../", "= “../")
             .replace(".jpg", ".jpg”")
