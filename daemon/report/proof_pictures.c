@@ -40,13 +40,6 @@ void proof_save_thumbnails(const Studio *studio, const char *id, const char *sou
     save(studio, id, second, source, after);
 }
 
-void proof_save_frame(const Studio *studio, const char *id, GBytes *before, GBytes *after)
-{
-    g_autofree char *source = g_build_filename(studio->in, id, NULL);
-
-    proof_save_thumbnails(studio, id, source, before, after);
-}
-
 const char *proof_example(GVariant *options)
 {
     const char *example = option_file(options, "example");

@@ -8,7 +8,6 @@
 
 /* which is "before" or "after". */
 char *proof_frame_name(const char *id, const char *which);
-void proof_save_frame(const Studio *studio, const char *id, GBytes *before, GBytes *after);
 void proof_save_thumbnails(const Studio *studio, const char *id, const char *source, GBytes *before,
                            GBytes *after);
 

@@ -91,6 +91,12 @@ class Folder(StudioTest):
         self.put("in/b/1.jpg", picture())
         self.put("in/b/2.jpg", "not a picture, though long enough to be one")
         self.run_all(status=1)
+        self.assertRegex(
+            self.read("a/status.txt"), "(?s)complete\n2 done, 0 to do.*1.jpg"
+        )
+        self.assertRegex(
+            self.read("b/status.txt"), "(?s)held up\n1 done.*b/2.jpg failed"
+        )
         self.assertIn("3 done", self.read("status.txt"))
         for shoot, counts in (("in/a", [2, 0]), ("out/b/", [1, 1]), ("in", [3, 1])):
             status = json.loads(self.bhl("status", "--json", "--settle", "0", shoot))

@@ -225,7 +225,7 @@ class ProofSheet(StudioTest):
         self.shoot(frames=("1.jpg", "2.jpg"))
         self.run_all()
         browser = self.open_sheet()
-        self.assertRegex(self.text("#decisions"), "1.jpg.*2.jpg")
+        self.assertRegex(self.text("#decisions"), "The intent is .* 1.jpg")
         browser.click(".tile")
         for key, file in (
             ("b", "in/a/1.jpg"),

@@ -374,7 +374,7 @@ makeControls();
 frames.forEach(makeTile);
 arrange();
 byId("counts").textContent = sheet.counts;
-byId("decisions").append(...sheet.decisions.map((text) => element("li", text)));
+byId("decisions").textContent = sheet.decisions.join(" ");
 
 for (const form of document.forms) form.onsubmit = (event) => event.preventDefault();
 byId("controls").oninput = onControl;
