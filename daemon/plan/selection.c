@@ -16,10 +16,8 @@ guint64 selection_rank(const char *path)
     return XXH3_64bits(path_name(path), strlen(path_name(path)));
 }
 
-char *selection_samples_folder(const Studio *studio, const char *shoot)
+char *selection_samples_folder(const Studio *studio, const char *name)
 {
-    g_autofree char *name = shoot ? text_digest("%s", shoot) : NULL;
-
     return g_build_filename(studio->state, "samples", name, NULL);
 }
 
@@ -102,6 +100,7 @@ Selection *selection_load(const Studio *studio, const char *name, GError **error
     if (!shoot_file_read(studio, name, &object, &selection->stored, error))
         return NULL;
     g_auto(GStrv) seen = json_dup_texts(object, "seen");
+    selection->name = g_strdup(name);
     selection_set_frames(selection, parse_frames(json_get_array(object, "frames")));
     selection->count = (guint)CLAMP(json_get_number(object, "count"), 0, G_MAXINT);
     selection->seen = g_ptr_array_new_null_terminated(SELECTION_SIZE, g_free, TRUE);
@@ -110,8 +109,7 @@ Selection *selection_load(const Studio *studio, const char *name, GError **error
     return g_steal_pointer(&selection);
 }
 
-gboolean selection_save(Selection *selection, const Studio *studio, const char *name,
-                        const char *shoot, GError **error)
+gboolean selection_save(Selection *selection, const Studio *studio, const char *shoot, GError **error)
 {
     g_autoptr(JsonObject) object = shoot_file_begin(shoot);
     JsonArray *frames = json_add_array(object, "frames");
@@ -127,7 +125,7 @@ gboolean selection_save(Selection *selection, const Studio *studio, const char *
         g_ptr_array_remove_range(selection->seen, 0, selection->seen->len - MOST_SEEN);
     json_object_set_int_member(object, "count", selection->count);
     json_set_texts(object, "seen", (GStrv)selection->seen->pdata);
-    return shoot_file_write(studio, name, object, &selection->stored, error);
+    return shoot_file_write(studio, selection->name, object, &selection->stored, error);
 }
 
 void selection_free(Selection *selection)
@@ -135,6 +133,7 @@ void selection_free(Selection *selection)
     g_clear_pointer(&selection->frames, g_array_unref);
     g_clear_pointer(&selection->seen, g_ptr_array_unref);
     g_free(selection->edition);
+    g_free(selection->name);
     g_free(selection->stored);
     g_free(selection);
 }

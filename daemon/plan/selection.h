@@ -19,6 +19,7 @@ typedef struct {
 } Frame;
 
 typedef struct {
+    char *name; /* of its file */
     GArray *frames;
     char *edition;   /* digest of the frames that are used */
     guint count;     /* of all the shoot's frames, when it was last reviewed */
@@ -30,14 +31,12 @@ typedef struct {
  * shoot which no order of arrival affects, and of which few members change as the shoot grows. */
 guint64 selection_rank(const char *path);
 
-/* The folder for the small copies of a shoot's frames. shoot is its folder's name under in/, "."
- * for in/ itself, or NULL for the folder that holds all such. */
-char *selection_samples_folder(const Studio *studio, const char *shoot);
+/* The folder for the small copies of a selection's frames; with NULL, the one that holds all. */
+char *selection_samples_folder(const Studio *studio, const char *name);
 
 /* One that has not been stored has no frames. One that cannot be read is a failure. */
 Selection *selection_load(const Studio *studio, const char *name, GError **error);
-gboolean selection_save(Selection *selection, const Studio *studio, const char *name,
-                        const char *shoot, GError **error);
+gboolean selection_save(Selection *selection, const Studio *studio, const char *shoot, GError **error);
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 

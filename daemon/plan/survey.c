@@ -230,12 +230,39 @@ Survey *survey_new_for_series(const Studio *studio, Recipe *recipe, const GArray
     return survey;
 }
 
-gboolean survey_is_whole(const Survey *survey)
+/* NULL if some folder or record could not be read. */
+static GHashTable *selections_in_use(const Survey *survey)
 {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+
     for (guint i = 0; i < survey->folders->len; i++)
         if (!((Folder *)survey->folders->pdata[i])->whole)
-            return FALSE;
-    return !survey->only;
+            return NULL;
+    for (guint i = 0; i < survey->jobs->len; i++) {
+        const Record *record = job_record(survey->jobs->pdata[i], survey->studio);
+        if (record->problem)
+            return NULL;
+        if (record->selection)
+            g_hash_table_add(names, record->selection);
+    }
+    return g_steal_pointer(&names);
+}
+
+void survey_prune_samples(const Survey *survey)
+{
+    g_autofree char *top = selection_samples_folder(survey->studio, NULL);
+    g_autoptr(GPtrArray) names = folder_names(top, NULL);
+    g_autoptr(GHashTable) in_use = names ? selections_in_use(survey) : NULL;
+    const gint64 listed = ((Folder *)survey->folders->pdata[0])->planned_at;
+
+    for (guint i = 0; in_use && i < names->len; i++) {
+        g_autofree char *path = g_build_filename(top, names->pdata[i], NULL);
+        Stamp stamp;
+        /* A newer one is for a shoot whose first job has yet to finish. */
+        if (!g_hash_table_contains(in_use, names->pdata[i]) && stamp_path(path, &stamp) &&
+            stamp.changed < listed)
+            folder_remove_tree(path);
+    }
 }
 
 gboolean survey_update(Survey *survey)

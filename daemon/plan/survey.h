@@ -23,7 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
 /* Lists the stale folders. If it returns TRUE, jobs and folders have been replaced. */
 gboolean survey_update(Survey *survey);
-/* Whether every folder was listed in full, so that what it lacks is not there. */
-gboolean survey_is_whole(const Survey *survey);
+/* Removes the small copies of frames for which no job has a use. The survey has all the jobs. */
+void survey_prune_samples(const Survey *survey);
 /* Has the next update look at the parts of this job again. */
 void survey_invalidate(Survey *survey, const Job *job);

@@ -1,7 +1,6 @@
 #include "daemon/schedule/scheduler.h"
 
 #include "daemon/base/log.h"
-#include "daemon/plan/selection.h"
 #include "daemon/report/reporter.h"
 #include "daemon/schedule/dispatcher.h"
 #include "daemon/schedule/handover.h"
@@ -220,37 +219,13 @@ static void report(Scheduler *self)
         schedule(self, TIMER_REPORT, 0);
 }
 
-/* The small copies of a shoot's frames go with its last frame. */
-static void prune_samples(const Survey *survey)
-{
-    g_autofree char *top = selection_samples_folder(survey->studio, NULL);
-    g_autoptr(GPtrArray) names = folder_names(top, NULL);
-    g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const gint64 listed = ((Folder *)survey->folders->pdata[0])->planned_at;
-
-    for (guint i = 0; i < survey->folders->len; i++) {
-        const Folder *folder = survey->folders->pdata[i];
-        if (folder->jobs->len)
-            g_hash_table_add(needed, selection_samples_folder(survey->studio,
-                                                              *folder->name ? folder->name : "."));
-    }
-    for (guint i = 0; names && i < names->len; i++) {
-        g_autofree char *path = g_build_filename(top, names->pdata[i], NULL);
-        Stamp stamp;
-        /* A newer one is another process's, for a shoot that we have not seen yet. */
-        if (!g_hash_table_contains(needed, path) && stamp_path(path, &stamp) &&
-            stamp.changed < listed)
-            folder_remove_tree(path);
-    }
-}
-
 static void tidy(Scheduler *self)
 {
     studio_sweep_drafts(self->studio);
-    if (!self->survey->only && !self->studio->bare && !self->absent)
+    if (!self->survey->only && !self->studio->bare && !self->absent) {
         archive_prune(self->studio);
-    if (survey_is_whole(self->survey) && !self->absent)
-        prune_samples(self->survey);
+        survey_prune_samples(self->survey);
+    }
     schedule(self, TIMER_TIDY, TIDY_SECONDS);
 }
 

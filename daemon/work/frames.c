@@ -16,16 +16,15 @@ enum {
     MOST_SAMPLE_BYTES = 16 << 20
 };
 
-static char *sample_path(const Studio *studio, const Request *request, const Frame *frame,
+static char *sample_path(const Studio *studio, const Request *request, const Selection *selection, const Frame *frame,
                          GError **error)
 {
     g_autoptr(GVariant) shaping = options_filter(request->options, series_shapes_sample);
     g_autofree char *settings = fingerprint_options(shaping, error);
-    g_autofree char *shoot = g_path_get_dirname(request->id);
 
     if (!settings)
         return NULL;
-    g_autofree char *folder = selection_samples_folder(studio, shoot);
+    g_autofree char *folder = selection_samples_folder(studio, selection->name);
     g_autofree char *name = text_digest("%s %s", frame->hash, settings);
     return g_strdup_printf("%s/%s.sample", folder, name);
 }
@@ -99,15 +98,34 @@ static VipsImage *make_sample(const Studio *studio, const Request *request, cons
                : NULL;
 }
 
-VipsImage *frame_sample(const Studio *studio, const Request *request, const Frame *frame,
-                        GError **error)
+VipsImage *frame_sample(const Studio *studio, const Request *request, const Selection *selection,
+                        const Frame *frame, GError **error)
 {
-    g_autofree char *path = sample_path(studio, request, frame, error);
+    g_autofree char *path = sample_path(studio, request, selection, frame, error);
     VipsImage *sample = NULL;
 
-    if (!path || !load_sample(path, &sample, error))
-        return NULL;
-    return sample ? sample : make_sample(studio, request, frame, path, error);
+    if (!path || !load_sample(path, &sample, error) || sample)
+        return sample;
+    g_auto(Fd) claim = request_wait_for_claim(studio, path_name(path), error);
+    if (claim < 0 || !load_sample(path, &sample, error) || sample)
+        return sample;
+    return make_sample(studio, request, frame, path, error);
+}
+
+void frames_prepare(const Studio *studio, const Request *request, const Selection *selection)
+{
+    g_autofree const char **paths = g_variant_get_bytestring_array(request->candidates, NULL);
+
+    for (int i = 0; i < SELECTION_SIZE && paths[i]; i++) {
+        g_autofree char *hash = fingerprint_file(paths[i], NULL);
+        const Frame frame = {(char *)paths[i], hash};
+        g_autofree char *path = hash ? sample_path(studio, request, selection, &frame, NULL) : NULL;
+        g_auto(Fd) claim = path ? studio_claim(studio, path_name(path), FALSE, NULL) : -1;
+        VipsImage *sample = claim >= 0 && file_is_absent(path)
+                                ? make_sample(studio, request, &frame, path, NULL)
+                                : NULL;
+        g_clear_object(&sample);
+    }
 }
 
 static gboolean has_frame(const GArray *frames, const char *path, const char *hash)
@@ -147,7 +165,7 @@ gboolean frames_review_is_due(const Request *request, const Selection *selection
     return FALSE;
 }
 
-static gboolean add_frame(const Studio *studio, const Request *request, const char *path,
+static gboolean add_frame(const Studio *studio, const Request *request, const Selection *selection, const char *path,
                           GArray *frames, GPtrArray *samples, GError **error)
 {
     const char *inside = path_below(path, studio->root);
@@ -156,7 +174,7 @@ static gboolean add_frame(const Studio *studio, const Request *request, const ch
 
     if (!hash || has_frame(frames, NULL, hash))
         return hash != NULL;
-    VipsImage *sample = frame_sample(studio, request, &(Frame){name, hash}, error);
+    VipsImage *sample = frame_sample(studio, request, selection, &(Frame){name, hash}, error);
     if (!sample)
         return FALSE;
     const Frame frame = {g_steal_pointer(&name), g_steal_pointer(&hash)};
@@ -166,20 +184,20 @@ static gboolean add_frame(const Studio *studio, const Request *request, const ch
 }
 
 /* A frame that does not decode is passed over, and fails as a job of its own. */
-static gboolean gather(const Studio *studio, const Request *request, GArray *frames,
+static gboolean gather(const Studio *studio, const Request *request, const Selection *selection, GArray *frames,
                        GPtrArray *samples, GError **error)
 {
     g_autofree const char **paths = g_variant_get_bytestring_array(request->candidates, NULL);
 
     for (const char **path = paths; *path && frames->len < SELECTION_SIZE; path++) {
         g_autoptr(GError) failure = NULL;
-        if (add_frame(studio, request, *path, frames, samples, &failure) ||
+        if (add_frame(studio, request, selection, *path, frames, samples, &failure) ||
             fault_is_recorded(failure->code) || file_is_absent(*path))
             continue;
         if (failure->code != FAULT_PASSING || request->setbacks < MOST_SETBACKS)
             return fail_with(error, failure);
     }
-    return frames->len || add_frame(studio, request, request->source, frames, samples, error);
+    return frames->len || add_frame(studio, request, selection, request->source, frames, samples, error);
 }
 
 static gboolean judge(const Request *request, GArray *frames, const GPtrArray *samples,
@@ -217,7 +235,7 @@ gboolean frames_review(const Studio *studio, const Request *request, Selection *
     g_autoptr(GArray) frames = frames_new();
     g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func(g_object_unref);
 
-    if (!gather(studio, request, frames, samples, error))
+    if (!gather(studio, request, selection, frames, samples, error))
         return FALSE;
     *changed = !selection->frames->len;
     for (guint i = 0; i < frames->len; i++) {

@@ -270,7 +270,7 @@ gboolean perform(const Studio *studio, const Request *request, gboolean *rendere
     if (load_and_attempt(studio, request, &record, rendered, &failure))
         return TRUE;
     /* A decoder takes a read error for damage, so a failure is stored only if it happens again. */
-    if (fault_is_recorded(failure->code)) {
+    if (fault_is_recorded(failure->code) && failure->code != FAULT_BLOCKED) {
         g_clear_error(&failure);
         if (load_and_attempt(studio, request, &record, rendered, &failure))
             return TRUE;

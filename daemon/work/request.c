@@ -195,6 +195,14 @@ void reply_send(int code, const char *text)
     send_packet(WORKER_SOCKET, g_variant_new("(i^ay)", code, text));
 }
 
+Fd request_wait_for_claim(const Studio *studio, const char *name, GError **error)
+{
+    reply_send(REPLY_QUEUEING, "");
+    const Fd claim = studio_claim(studio, name, TRUE, error);
+    reply_send(REPLY_READING, "");
+    return claim;
+}
+
 char *reply_receive(Fd socket, int *code)
 {
     g_autoptr(GVariant) packet = receive_packet(socket, "(iay)");

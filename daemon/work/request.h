@@ -51,6 +51,9 @@ enum {
     WORKER_SOCKET = STDIN_FILENO
 };
 
+/* As studio_claim(), but the wait does not count towards the time limit. */
+Fd request_wait_for_claim(const Studio *studio, const char *name, GError **error);
+
 void reply_send(int code, const char *text);
 /* Returns the text, or NULL if the worker has gone. */
 char *reply_receive(Fd socket, int *code);

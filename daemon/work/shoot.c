@@ -57,22 +57,29 @@ static gboolean review(const Fitter *fitter, GError **error)
 {
     gboolean changed = FALSE;
 
-    if (frames_review_is_due(fitter->request, fitter->selection) &&
-        !(check_claim(fitter, error) &&
-          frames_review(fitter->studio, fitter->request, fitter->selection, &changed, error)))
-        return FALSE;
+    if (frames_review_is_due(fitter->request, fitter->selection)) {
+        if (!fitter->has_claim)
+            frames_prepare(fitter->studio, fitter->request, fitter->selection);
+        if (!check_claim(fitter, error) ||
+            !frames_review(fitter->studio, fitter->request, fitter->selection, &changed, error))
+            return FALSE;
+    }
     g_free(fitter->shoot->edition);
     fitter->shoot->edition = g_strdup(fitter->selection->edition);
-    return !changed || selection_save(fitter->selection, fitter->studio, fitter->shoot->selection,
-                                      fitter->place, error);
+    return !changed || selection_save(fitter->selection, fitter->studio, fitter->place, error);
 }
 
-/* It depends on no setting, so that a frame with a control of its own stays in the series. */
+/* It depends on no control, so that a frame with one of its own stays in the series. A folder that
+ * is given another example may well hold another shoot. */
 static gboolean select_frames(Fitter *fitter, GError **error)
 {
     if (fitter->selection || fitter->request->fit_on)
         return TRUE;
-    fitter->shoot->selection = text_digest("frames %s", fitter->scope);
+    g_autofree char *example =
+        fingerprint_file(option_file(fitter->request->options, "example"), error);
+    if (!example)
+        return FALSE;
+    fitter->shoot->selection = text_digest("frames %s %s", example, fitter->scope);
     fitter->selection = selection_load(fitter->studio, fitter->shoot->selection, error);
     return fitter->selection && review(fitter, error);
 }
@@ -106,7 +113,7 @@ static gboolean read_selection(const Fitter *fitter, GError **error)
     for (guint i = 0; i < frames->len; i++) {
         const Frame *frame = &g_array_index(frames, Frame, i);
         g_autoptr(GError) failure = NULL;
-        VipsImage *sample = frame_sample(fitter->studio, fitter->request, frame, &failure);
+        VipsImage *sample = frame_sample(fitter->studio, fitter->request, fitter->selection, frame, &failure);
         if (sample)
             add_sample(fitter, sample, frame->path, frame_is_used(frames, i));
         else if (failure->code != FAULT_MISSING)
@@ -309,16 +316,11 @@ static gboolean try_to_join(const Studio *studio, const Request *request, gboole
     g_autofree char *frame =
         request->fit_frame ? fingerprint_file(request->fit_frame, error) : NULL;
     g_auto(Fitter) fitter = {studio, request, shoot, place, scope, frame, claim};
-    g_auto(Fd) held = -1;
+    g_autofree char *name = g_strconcat("shoot ", place, NULL);
 
     if (request->fit_frame && !frame)
         return FALSE;
-    if (claim) {
-        g_autofree char *name = g_strconcat("shoot ", place, NULL);
-        reply_send(REPLY_QUEUEING, "");
-        held = studio_claim(studio, name, TRUE, error);
-        reply_send(REPLY_READING, "");
-    }
+    g_auto(Fd) held = claim ? request_wait_for_claim(studio, name, error) : -1;
     return (!claim || held >= 0) && join(&fitter, error);
 }
 

@@ -116,6 +116,14 @@ class Deciding(StudioTest):
         self.add("live", {}, LOOK + "refit = 1")
         self.assertEqual(self.outputs("live")["1.png"], self.outputs("alone")["1.png"])
 
+    def test_a_folder_that_gets_another_example_and_other_frames_is_another_shoot(self):
+        self.add("live", {f"{i}.png": frame(i) for i in range(3)})
+        for path in self.root.glob("in/live/*.png"):
+            path.unlink()
+        self.put("looks/hero.jpg", picture())
+        self.add("live", {"new.png": slate()})
+        self.assertIn("fitted on new.png.", self.bhl("check", "in/live/new.png"))
+
     def test_the_small_copies_go_with_the_last_frame(self):
         self.add("a", {"1.png": frame(1)})
         self.add("b", {"1.png": frame(1)})

@@ -2,12 +2,14 @@
 
 import atexit
 import functools
+import importlib
 import json
 import os
 import pathlib
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
@@ -20,6 +22,9 @@ PLAIN = {name: value for name, value in os.environ.items() if name != "VIPSHOME"
 SCRATCH = pathlib.Path(tempfile.mkdtemp())
 atexit.register(shutil.rmtree, SCRATCH)
 
+sys.path.append(str(ROOT / "tests/vips-op"))
+delta_e = importlib.import_module("delta_e").mean_delta_e
+
 
 def vips(*words):
     done = subprocess.run(["vips", *map(str, words)], capture_output=True, check=True)
@@ -29,12 +34,6 @@ def vips(*words):
 def header(path):
     text = subprocess.check_output(["vipsheader", "-a", path], env=PLAIN).decode(errors="replace")
     return dict(line.partition(": ")[::2] for line in text.splitlines()[1:])
-
-
-def delta_e(a, b):
-    vips("dE00", a, b, SCRATCH / "difference.v")
-    vips("extract_band", SCRATCH / "difference.v", SCRATCH / "without-alpha.v", 0)
-    return float(vips("avg", SCRATCH / "without-alpha.v"))
 
 
 @functools.cache
