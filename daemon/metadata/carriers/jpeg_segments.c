@@ -137,12 +137,14 @@ static void read_jpeg(Fd fd, Blocks *blocks)
 {
     struct jpeg_error_mgr errors;
     struct jpeg_decompress_struct decoder = {.err = jpeg_std_error(&errors)};
-    g_auto(Fd) own = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    const Fd own = fcntl(fd, F_DUPFD_CLOEXEC, 0);
     FILE *file = own < 0 ? NULL : fdopen(own, "rb");
 
-    if (!file)
+    if (!file) {
+        if (own >= 0)
+            close(own);
         return;
-    own = -1;
+    }
     errors.error_exit = give_up;
     errors.output_message = keep_quiet;
     read_header(&decoder, file);

@@ -113,7 +113,8 @@ static GByteArray *with_blocks(const GByteArray *file, const Blocks *blocks)
         const gsize size = get_be32(box);
         if (size < BOX_HEADER || size > file->len - at)
             break;
-        if (!blocks->exif || memcmp(box + 4, "Exif", 4) != 0)
+        const gboolean compressed = size >= BOX_HEADER + 4 && !memcmp(box + 4, "brob", 4);
+        if (!blocks->exif || memcmp(box + (compressed ? BOX_HEADER : 4), "Exif", 4) != 0)
             g_byte_array_append(out, box, size);
         at += size;
     }
