@@ -1,5 +1,5 @@
 /* bhl fit */
-#include "daemon/base/text.h"
+#include "daemon/base/options.h"
 #include "daemon/commands/arguments.h"
 #include "daemon/commands/key_options.h"
 #include "daemon/commands/operands.h"
@@ -89,6 +89,8 @@ static gboolean fit(const Operands *operands, const Recipe *recipe, const OwnOpt
 
     if (own->space && !space)
         return FALSE;
+    if (!option_file(recipe->options, "example"))
+        return fail(error, FAULT_INPUT, "a look needs an example to be fitted to");
     operands_add(read, space);
     for (char **source = operands->sources; *source; source++)
         if (!operands_add(read, *source))

@@ -3,11 +3,13 @@
 #include "daemon/base/text.h"
 #include "daemon/report/proof_frame.h"
 #include "daemon/report/proof_pictures.h"
-#include "daemon/report/proof_resources.h"
 #include "daemon/report/report_file.h"
 #include "daemon/report/summary.h"
 
 #define SIGNATURE "<!doctype html><!-- bhl proof sheet -->\n"
+
+/* Generated from proof_page/resources.xml. */
+GResource *proof_get_resource(void);
 
 /* IMG_2 comes before IMG_10. */
 static int compare_jobs(gconstpointer a, gconstpointer b)

@@ -118,6 +118,37 @@ static gboolean lay_job_settings(GTree *job, const Sidecar *sidecar, GError **er
     return drop_overruled(job, sidecar, error);
 }
 
+static gboolean makes_job(const Sidecar *sidecar)
+{
+    for (const Key *key = keys_all(); key->name; key++)
+        if (key->flags & KEY_SUFFICES && sets(sidecar, key->name, NULL))
+            return TRUE;
+    return FALSE;
+}
+
+/* Once it is known that a job only evens and trims: a key for a fit that stands beside those keys
+ * was meant for them. */
+static gboolean check_without_example(GTree *job, GError **error)
+{
+    const Method *method = method_find(NULL, FALSE, FALSE);
+
+    if (choice_value(job, "example") || choice_value(job, "look"))
+        return TRUE;
+    for (const Key *key = keys_all(); key->name; key++) {
+        const Choice *choice = g_tree_lookup(job, key->name);
+        if (!choice || key->scope == KEY_OF_PLAN || method_takes(method, key->name) ||
+            !makes_job(choice->sidecar))
+            continue;
+        if (choice->sidecar->of_options)
+            return fail(error, FAULT_INPUT, "--%s has no effect without an example", key->name);
+        return fail(
+            error, FAULT_INPUT,
+            "%s, line %d: %s has no effect without an example; name one, or remove the line",
+            choice->sidecar->path, choice->setting->line, key->name);
+    }
+    return TRUE;
+}
+
 static gboolean same_name(const char *a, const char *b)
 {
     g_autofree char *first = a ? text_fold(a) : NULL;
@@ -169,7 +200,7 @@ gboolean merge(const GPtrArray *chain, Merged *merged, GError **error)
     }
     if (!merged->outputs->len)
         add_output(merged->outputs, chain, NULL);
-    return good;
+    return good && check_without_example(merged->job, error);
 }
 
 void merged_clear(Merged *merged)

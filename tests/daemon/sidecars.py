@@ -53,6 +53,10 @@ class Sidecars(StudioTest):
             (EXAMPLE + "szie = 100", 'did you mean "size"'),
             (EXAMPLE + "contrast = 1", 'unknown key "contrast"; man bhl-sidecar'),
             (EXAMPLE + "mask = 10, 20, 30", "line 2: .*not a rectangle"),
+            (
+                "match-to = 1.jpg\nfit-on = 1.jpg",
+                "line 2: fit-on has no effect without an example",
+            ),
             (EXAMPLE + "tint = 15", "line 2: tint must be from -1 to 1"),
             (EXAMPLE + "strength", "line 2: expected key = value"),
             (EXAMPLE + "ignore = Trash", "line 2: .*move it to a folder.bhl"),
