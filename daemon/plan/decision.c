@@ -92,11 +92,10 @@ static void describe_selection(const Selection *selection, GPtrArray *lines)
                                                        : "unlike the other frames"));
     }
     g_ptr_array_add(lines,
-                    selection_is_provisional(selection)
-                        ? g_strdup("This is provisional: it is reviewed with each new frame.")
-                        : g_strdup_printf("This was settled at %u frames, and is reviewed only if "
-                                          "the shoot grows by a quarter.",
-                                          selection->count));
+                    g_strdup(selection_is_provisional(selection)
+                                 ? "This is provisional: it is reviewed with each new frame."
+                                 : "This rests on enough frames. From four hours after its last "
+                                   "review, it changes only if the shoot grows by a quarter."));
 }
 
 GStrv decision_describe(const Studio *studio, const Record *record)

@@ -58,6 +58,7 @@ void folder_free(Folder *folder)
     g_ptr_array_unref(folder->planned);
     g_ptr_array_unref(folder->jobs);
     siblings_unref(folder->siblings);
+    g_free(folder->last_name);
     g_hash_table_unref(folder->named);
     g_hash_table_unref(folder->sidecars);
     g_hash_table_unref(folder->found);
@@ -324,31 +325,35 @@ static gboolean wants_job(const Planner *planner, const Entry *entry)
            (format_of_path(entry->name) || !g_hash_table_contains(planner->stems, stem));
 }
 
-static int compare_ranks(gconstpointer a, gconstpointer b)
+static int compare_candidates(gconstpointer a, gconstpointer b, gpointer last_name)
 {
-    const guint64 first = selection_rank((*(const Entry *const *)a)->name),
-                  second = selection_rank((*(const Entry *const *)b)->name);
-
-    return (first > second) - (first < second);
+    return selection_compare(*(const char *const *)a, *(const char *const *)b, last_name);
 }
 
-/* A partial listing must still yield the frames from which the shoot is decided. */
+/* It goes by names alone, so that a partial listing yields the same candidates as a whole one. */
 static void examine_candidates(const Planner *planner, GError **error)
 {
+    Folder *folder = planner->folder;
     const GPtrArray *entries = planner->listing->entries;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
 
     for (guint i = 0; i < entries->len; i++) {
         Entry *entry = entries->pdata[i];
-        if (!entry->type && format_of_path(entry->name) && wants_job(planner, entry) &&
-            !recipe_ignores(planner->folder->recipe, entry->name))
-            g_ptr_array_add(waiting, entry);
+        if (!format_of_path(entry->name) || !wants_job(planner, entry) ||
+            recipe_ignores(folder->recipe, entry->name))
+            continue;
+        g_ptr_array_add(names, entry->name);
+        if (!entry->type)
+            g_ptr_array_add(waiting, entry->name);
     }
-    g_ptr_array_sort(waiting, compare_ranks);
+    g_free(folder->last_name);
+    folder->last_name = selection_last_name(names);
+    g_ptr_array_sort_with_data(waiting, compare_candidates, folder->last_name);
     const guint examined = MIN(waiting->len, SELECTION_CANDIDATES);
     for (guint i = 0; i < examined; i++)
-        listing_find(planner->listing, ((Entry *)waiting->pdata[i])->name, *error ? NULL : error);
-    planner->folder->unplanned = waiting->len - examined;
+        listing_find(planner->listing, waiting->pdata[i], *error ? NULL : error);
+    folder->unplanned = waiting->len - examined;
 }
 
 static void add_jobs(const Planner *planner, const GPtrArray *named_sidecars)

@@ -17,9 +17,10 @@ typedef struct {
     GPtrArray *chain;   /* the folder.bhl files that cover it, the farthest first */
     guint inherited;    /* how many of them lie above it */
     Recipe *recipe;     /* for pictures without a sidecar of their own */
-    GPtrArray *planned; /* jobs, before the other folders have had their say */
+    GPtrArray *planned; /* jobs, including pictures that other folders' sidecars name */
     GPtrArray *jobs;    /* those of them that the survey keeps */
     Siblings *siblings;
+    char *last_name;      /* from selection_last_name() */
     guint unplanned;      /* pictures that a partial listing passed over */
     GHashTable *named;    /* path to Naming, for the files that its sidecars name */
     GHashTable *sidecars; /* by name */

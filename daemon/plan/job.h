@@ -19,7 +19,7 @@ typedef struct {
     gint64 held_until;
     GError *setback; /* the passing error that ended its last attempt */
     int setbacks;    /* in a row */
-    int kills;       /* of its worker, by others */
+    int kills;       /* of its worker, by signals that we did not send */
     gboolean redo, tried;
 } Progress;
 

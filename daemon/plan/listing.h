@@ -1,4 +1,5 @@
-/* What folders held when they were last listed, less what is ignored. Plans are made from this. */
+/* What folders held when they were last listed, without the names that are never jobs. Plans are
+ * made from this. */
 #pragma once
 
 #include "daemon/base/files.h"

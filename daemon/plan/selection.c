@@ -3,17 +3,40 @@
 #include "daemon/base/text.h"
 #include "daemon/plan/shoot_file.h"
 
+#include <math.h>
+
 enum {
-    MOST_SEEN = 200 /* a shoot of a million frames has about 150 candidates in its life */
+    OPEN_HOURS = 4, /* longer than a break in a day's shooting, and shorter than a night */
+    MOST_SEEN = 200 /* many reviews' worth */
 };
 
 static const char *const verdict_names[] = {[VIPS_BHL_VERDICT_BELONGS] = "sound",
                                             [VIPS_BHL_VERDICT_BLANK] = "blank",
                                             [VIPS_BHL_VERDICT_STRANGER] = "stranger"};
 
-guint64 selection_rank(const char *path)
+char *selection_last_name(GPtrArray *names)
 {
-    return XXH3_64bits(path_name(path), strlen(path_name(path)));
+    guint count = SELECTION_SIZE;
+
+    while (ceil(count * SELECTION_GROWTH) <= names->len)
+        count = (guint)ceil(count * SELECTION_GROWTH);
+    g_ptr_array_sort(names, selection_compare_naturally);
+    return names->len ? g_strdup(names->pdata[MIN(count, names->len) - 1]) : NULL;
+}
+
+int selection_compare_naturally(gconstpointer a, gconstpointer b)
+{
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+int selection_compare(const char *name, const char *other, const char *last_name)
+{
+    const int later =
+        last_name ? (strverscmp(name, last_name) > 0) - (strverscmp(other, last_name) > 0) : 0;
+    const guint64 first = XXH3_64bits(name, strlen(name)),
+                  second = XXH3_64bits(other, strlen(other));
+
+    return later ? later : (first > second) - (first < second);
 }
 
 char *selection_samples_folder(const Studio *studio, const char *name)
@@ -73,6 +96,12 @@ gboolean selection_is_provisional(const Selection *selection)
            frames_count_sound(selection->frames) < SELECTION_LEAST_SOUND;
 }
 
+gboolean selection_is_closed(const Selection *selection, const Studio *studio)
+{
+    return !selection_is_provisional(selection) &&
+           ABS(studio_now(studio) - selection->time) > OPEN_HOURS * G_TIME_SPAN_HOUR;
+}
+
 static GArray *parse_frames(JsonArray *array)
 {
     GArray *frames = frames_new();
@@ -103,13 +132,15 @@ Selection *selection_load(const Studio *studio, const char *name, GError **error
     selection->name = g_strdup(name);
     selection_set_frames(selection, parse_frames(json_get_array(object, "frames")));
     selection->count = (guint)CLAMP(json_get_number(object, "count"), 0, G_MAXINT);
+    selection->time = (gint64)json_get_number(object, "time");
     selection->seen = g_ptr_array_new_null_terminated(SELECTION_SIZE, g_free, TRUE);
     for (char **hash = seen; hash && *hash; hash++)
         g_ptr_array_add(selection->seen, g_strdup(*hash));
     return g_steal_pointer(&selection);
 }
 
-gboolean selection_save(Selection *selection, const Studio *studio, const char *shoot, GError **error)
+gboolean selection_save(Selection *selection, const Studio *studio, const char *shoot,
+                        GError **error)
 {
     g_autoptr(JsonObject) object = shoot_file_begin(shoot);
     JsonArray *frames = json_add_array(object, "frames");
@@ -124,6 +155,7 @@ gboolean selection_save(Selection *selection, const Studio *studio, const char *
     if (selection->seen->len > MOST_SEEN)
         g_ptr_array_remove_range(selection->seen, 0, selection->seen->len - MOST_SEEN);
     json_object_set_int_member(object, "count", selection->count);
+    json_object_set_int_member(object, "time", selection->time);
     json_set_texts(object, "seen", (GStrv)selection->seen->pdata);
     return shoot_file_write(studio, selection->name, object, &selection->stored, error);
 }

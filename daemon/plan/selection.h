@@ -4,6 +4,10 @@
 #include "daemon/base/studio.h"
 #include "vips-op/bhl.h"
 
+/* Even if each review redid every frame, a shoot of n frames that come in order would have
+ * n * GROWTH / (GROWTH - 1) = 5 n jobs redone. */
+#define SELECTION_GROWTH 1.25
+
 enum {
     /* Each costs a decode before the first output appears. The mean of 12 has under a third of the
      * scatter of one frame. */
@@ -22,21 +26,29 @@ typedef struct {
     char *name; /* of its file */
     GArray *frames;
     char *edition;   /* digest of the frames that are used */
-    guint count;     /* of all the shoot's frames, when it was last reviewed */
+    guint count;     /* the most frames that the shoot has had at a review */
+    gint64 time;     /* of the last review */
     GPtrArray *seen; /* the hashes of the frames that any review has looked at */
     char *stored;    /* the text that is in the file, or NULL if there is none */
 } Selection;
 
-/* Candidates are taken in the order of this hash of their names. That is a random sample of the
- * shoot which no order of arrival affects, and of which few members change as the shoot grows. */
-guint64 selection_rank(const char *path);
+/* Candidates are a random sample that depends only on the frames' names. It is drawn from those up
+ * to the last name that this returns, which moves on only when the shoot has grown by
+ * SELECTION_GROWTH. Cameras number their frames, so most new frames change nothing.
+ * names is sorted in place; if it is empty, the result is NULL. */
+char *selection_last_name(GPtrArray *names);
+/* Orders two pointers to names as a camera numbers them: IMG_2 before IMG_10. */
+int selection_compare_naturally(gconstpointer a, gconstpointer b);
+/* Puts the better candidate first. */
+int selection_compare(const char *name, const char *other, const char *last_name);
 
 /* The folder for the small copies of a selection's frames; with NULL, the one that holds all. */
 char *selection_samples_folder(const Studio *studio, const char *name);
 
 /* One that has not been stored has no frames. One that cannot be read is a failure. */
 Selection *selection_load(const Studio *studio, const char *name, GError **error);
-gboolean selection_save(Selection *selection, const Studio *studio, const char *shoot, GError **error);
+gboolean selection_save(Selection *selection, const Studio *studio, const char *shoot,
+                        GError **error);
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 
@@ -50,3 +62,5 @@ gboolean frame_is_used(const GArray *frames, guint index);
 void selection_set_frames(Selection *selection, GArray *frames);
 /* Whether it is reviewed with each new frame. */
 gboolean selection_is_provisional(const Selection *selection);
+/* Whether its frames may have been delivered, so that only much growth has it reviewed. */
+gboolean selection_is_closed(const Selection *selection, const Studio *studio);

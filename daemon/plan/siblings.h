@@ -4,7 +4,7 @@
 #include "daemon/plan/record.h"
 
 typedef struct {
-    GPtrArray *candidates; /* of Job, not owned; the lowest selection_rank() first */
+    GPtrArray *candidates; /* of Job, not owned; in the order of selection_compare() */
     guint count;           /* of all the frames that share */
     gint64 changed;        /* the latest change to any of them */
     GHashTable *editions;  /* of the stored selections that have been read, by their names */

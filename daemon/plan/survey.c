@@ -127,12 +127,10 @@ static void claim_outputs(Job *job, GHashTable *owners, const Studio *studio)
     }
 }
 
-static int compare_ranks(gconstpointer a, gconstpointer b)
+static int compare_candidates(gconstpointer a, gconstpointer b, gpointer last_name)
 {
-    const char *first = (*(const Job *const *)a)->id, *second = (*(const Job *const *)b)->id;
-
-    return (selection_rank(first) > selection_rank(second)) -
-           (selection_rank(first) < selection_rank(second));
+    return selection_compare(path_name((*(const Job *const *)a)->id),
+                             path_name((*(const Job *const *)b)->id), last_name);
 }
 
 static void list_siblings(const Folder *folder)
@@ -149,7 +147,7 @@ static void list_siblings(const Folder *folder)
         siblings->changed = MAX(siblings->changed, job->source.stamp.changed);
     }
     siblings->count = siblings->candidates->len + folder->unplanned;
-    g_ptr_array_sort(siblings->candidates, compare_ranks);
+    g_ptr_array_sort_with_data(siblings->candidates, compare_candidates, folder->last_name);
     g_ptr_array_set_size(siblings->candidates,
                          (int)MIN(siblings->candidates->len, SELECTION_CANDIDATES));
 }
@@ -218,13 +216,16 @@ Survey *survey_new_for_series(const Studio *studio, Recipe *recipe, const GArray
 {
     Survey *survey = survey_new(studio, NULL, NULL);
     Folder *folder = folder_new(studio, studio->in);
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
 
     folder->recipe = recipe_ref(recipe);
     for (guint i = 0; i < sources->len; i++) {
         const Input *source = &g_array_index(sources, Input, i);
+        g_ptr_array_add(sorted, (gpointer)names[i]);
         g_ptr_array_add(folder->planned,
                         job_new(names[i], source, NULL, recipe, folder->siblings, NULL));
     }
+    folder->last_name = selection_last_name(sorted);
     g_ptr_array_add(survey->folders, folder);
     reconcile(survey);
     return survey;

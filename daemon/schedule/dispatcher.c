@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#define RETRY_SECONDS 0.25
+#define RETRY_SECONDS 0.25 /* the first wait before a job is tried again */
 
 enum {
     MOST_KILLS = 3 /* after which it is the job that draws the out-of-memory killer */
@@ -24,7 +24,8 @@ static Job *find_by_source(const Survey *survey, const char *source)
     return NULL;
 }
 
-/* A failure that could not be stored must still be known here, or the job would go round. */
+/* A failure that could not be stored must still be known here, or the job would be started for
+ * ever. */
 static void take_failure(const Studio *studio, Job *job, const Ending *ending)
 {
     g_autoptr(GError) error = g_error_new_literal(FAULT, ending->code, ending->message);
@@ -92,12 +93,12 @@ static void note_room(Dispatcher *dispatcher, const Ending *ending)
     }
 }
 
-static void job_ended(Job *ordered, const Ending *ending, gpointer data)
+static void job_ended(Job *sent, const Ending *ending, gpointer data)
 {
     Dispatcher *dispatcher = data;
     const Studio *studio = dispatcher->survey->studio;
-    Job *planned = g_hash_table_lookup(dispatcher->survey->jobs_by_id, ordered->id);
-    Job *job = planned && g_str_equal(planned->key, ordered->key) ? planned : ordered;
+    Job *planned = g_hash_table_lookup(dispatcher->survey->jobs_by_id, sent->id);
+    Job *job = planned && g_str_equal(planned->key, sent->key) ? planned : sent;
     Job *suspect = find_by_source(dispatcher->survey, ending->suspect);
 
     dispatcher->job_ended = TRUE;

@@ -31,7 +31,7 @@ typedef enum {
 struct Scheduler {
     Studio *studio;
     gboolean watching, absent;
-    Fd claim; /* of the only watch, or that shows a run at work */
+    Fd claim; /* the watch's, of which there is one, or else one that shows a run at work */
     guint signals[3];
     Watcher *watcher;
     Survey *survey;
@@ -229,8 +229,9 @@ static void tidy(Scheduler *self)
     schedule(self, TIMER_TIDY, TIDY_SECONDS);
 }
 
-/* After a timer comes a rest, of so many times what it took, within limits in seconds. That bounds
- * its share of a core however large the folder is. */
+/* A timer that took t to run does not run again for times * t, kept between least and most seconds.
+ * So however large the folder is, each takes about 1 / times of a core: a quarter of a percent for
+ * the scans that go on for ever, and more for what follows a change. */
 static const struct {
     void (*run)(Scheduler *self);
     double times, least, most;

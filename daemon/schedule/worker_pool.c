@@ -6,9 +6,9 @@
 #include <sys/wait.h>
 
 enum {
-    JOBS_IN_A_LIFE = 1000, /* of a worker, so that nothing that a decoder leaks can pile up */
-        EXIT_POLL_MS = 2, /* between looks at a worker that is on its way out */
-    EXIT_WAIT_MS = 1000,  /* for those, when we leave */
+    JOBS_PER_WORKER = 1000, /* so that nothing that a decoder leaks can pile up */
+    EXIT_POLL_MS = 2,       /* between looks at a worker that is on its way out */
+    EXIT_WAIT_MS = 1000,    /* for those, when we leave */
     /* The most that one inspection adds to a job's time. If we were held up for longer, as by a
      * share that hung, then so was the worker. */
     LONGEST_STEP_MS = 1000,
@@ -120,7 +120,7 @@ static gboolean on_reply(Fd socket, G_GNUC_UNUSED GIOCondition condition, gpoint
         worker->suspect = g_steal_pointer(&text);
     else if (code != REPLY_READING && code != REPLY_QUEUEING && worker->job)
         end_job(worker, &(Ending){code, text});
-    if (worker->jobs_ended >= JOBS_IN_A_LIFE && !worker->job)
+    if (worker->jobs_ended >= JOBS_PER_WORKER && !worker->job)
         g_ptr_array_remove(worker->pool->workers, worker);
     return G_SOURCE_CONTINUE;
 }

@@ -5,10 +5,6 @@
 #include "daemon/base/text.h"
 #include "daemon/codec/sniff.h"
 
-/* A settled shoot of n frames is reviewed when it has n * GROWTH. Even if each review redid every
- * frame, that would come to n * GROWTH / (GROWTH - 1) = 5 n jobs in all. */
-#define GROWTH 1.25
-
 enum {
     /* A job waits this many times for another frame that gives a passing error. Then it does
      * without that frame, which may lie on a bad sector. */
@@ -16,8 +12,8 @@ enum {
     MOST_SAMPLE_BYTES = 16 << 20
 };
 
-static char *sample_path(const Studio *studio, const Request *request, const Selection *selection, const Frame *frame,
-                         GError **error)
+static char *sample_path(const Studio *studio, const Request *request, const Selection *selection,
+                         const Frame *frame, GError **error)
 {
     g_autoptr(GVariant) shaping = options_filter(request->options, series_shapes_sample);
     g_autofree char *settings = fingerprint_options(shaping, error);
@@ -138,35 +134,43 @@ static gboolean has_frame(const GArray *frames, const char *path, const char *ha
     return FALSE;
 }
 
-static gboolean was_seen(const Selection *selection, const char *hash)
+/* A frame that has been looked at counts again only in a larger shoot. So two programs that see
+ * different frames cannot undo each other's reviews for ever. */
+static gboolean is_news(const Request *request, const Selection *selection, const char *hash)
 {
-    return g_ptr_array_find_with_equal_func(selection->seen, hash, g_str_equal, NULL);
+    return !has_frame(selection->frames, NULL, hash) &&
+           ((guint)request->frame_count > selection->count ||
+            !g_ptr_array_find_with_equal_func(selection->seen, hash, g_str_equal, NULL));
 }
 
-gboolean frames_review_is_due(const Request *request, const Selection *selection)
+gboolean frames_review_is_due(const Studio *studio, const Request *request,
+                              const Selection *selection)
 {
     g_autofree const char **paths = g_variant_get_bytestring_array(request->candidates, NULL);
     g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const double enough = selection_is_closed(selection, studio)
+                              ? SELECTION_GROWTH * selection->count
+                              : selection->count + 1;
 
     if (!selection->frames->len)
         return TRUE;
     /* The last frames of a card have it reviewed, and the first need not. */
     if (!selection_is_provisional(selection) &&
-        (request->arriving || request->frame_count < GROWTH * selection->count))
+        (request->arriving || request->frame_count < enough))
         return FALSE;
     for (const char **path = paths; *path && g_hash_table_size(hashes) < SELECTION_SIZE; path++) {
         char *hash = fingerprint_file(*path, NULL);
         if (!hash)
             return TRUE;
         g_hash_table_add(hashes, hash);
-        if (!was_seen(selection, hash))
+        if (is_news(request, selection, hash))
             return TRUE;
     }
     return FALSE;
 }
 
-static gboolean add_frame(const Studio *studio, const Request *request, const Selection *selection, const char *path,
-                          GArray *frames, GPtrArray *samples, GError **error)
+static gboolean add_frame(const Studio *studio, const Request *request, const Selection *selection,
+                          const char *path, GArray *frames, GPtrArray *samples, GError **error)
 {
     const char *inside = path_below(path, studio->root);
     g_autofree char *name = g_strdup(inside ? inside : path);
@@ -184,8 +188,8 @@ static gboolean add_frame(const Studio *studio, const Request *request, const Se
 }
 
 /* A frame that does not decode is passed over, and fails as a job of its own. */
-static gboolean gather(const Studio *studio, const Request *request, const Selection *selection, GArray *frames,
-                       GPtrArray *samples, GError **error)
+static gboolean gather(const Studio *studio, const Request *request, const Selection *selection,
+                       GArray *frames, GPtrArray *samples, GError **error)
 {
     g_autofree const char **paths = g_variant_get_bytestring_array(request->candidates, NULL);
 
@@ -197,7 +201,8 @@ static gboolean gather(const Studio *studio, const Request *request, const Selec
         if (failure->code != FAULT_PASSING || request->setbacks < MOST_SETBACKS)
             return fail_with(error, failure);
     }
-    return frames->len || add_frame(studio, request, selection, request->source, frames, samples, error);
+    return frames->len ||
+           add_frame(studio, request, selection, request->source, frames, samples, error);
 }
 
 static gboolean judge(const Request *request, GArray *frames, const GPtrArray *samples,
@@ -240,18 +245,17 @@ gboolean frames_review(const Studio *studio, const Request *request, Selection *
     *changed = !selection->frames->len;
     for (guint i = 0; i < frames->len; i++) {
         const char *hash = g_array_index(frames, Frame, i).hash;
-        if (!was_seen(selection, hash)) {
+        *changed |= is_news(request, selection, hash);
+        if (!g_ptr_array_find_with_equal_func(selection->seen, hash, g_str_equal, NULL))
             g_ptr_array_add(selection->seen, g_strdup(hash));
-            *changed = TRUE;
-        }
     }
     if (!*changed)
         return TRUE;
     if (!judge(request, frames, samples, error))
         return FALSE;
-    if (overrules(frames, request, selection)) {
+    if (overrules(frames, request, selection))
         selection_set_frames(selection, g_steal_pointer(&frames));
-        selection->count = request->frame_count;
-    }
+    selection->count = MAX(selection->count, (guint)request->frame_count);
+    selection->time = studio_now(studio);
     return TRUE;
 }

@@ -17,7 +17,7 @@ typedef struct {
 
     gboolean shared;                /* with the other frames of a shoot, of which these tell */
     const char *fit_on, *fit_frame; /* as in Recipe */
-    GVariant *candidates;           /* aay: paths, the lowest selection_rank() first */
+    GVariant *candidates;           /* aay: paths, in the order of selection_compare() */
     int frame_count;
     gboolean arriving; /* more frames are being copied in */
 

@@ -57,7 +57,7 @@ static gboolean review(const Fitter *fitter, GError **error)
 {
     gboolean changed = FALSE;
 
-    if (frames_review_is_due(fitter->request, fitter->selection)) {
+    if (frames_review_is_due(fitter->studio, fitter->request, fitter->selection)) {
         if (!fitter->has_claim)
             frames_prepare(fitter->studio, fitter->request, fitter->selection);
         if (!check_claim(fitter, error) ||
@@ -113,7 +113,8 @@ static gboolean read_selection(const Fitter *fitter, GError **error)
     for (guint i = 0; i < frames->len; i++) {
         const Frame *frame = &g_array_index(frames, Frame, i);
         g_autoptr(GError) failure = NULL;
-        VipsImage *sample = frame_sample(fitter->studio, fitter->request, fitter->selection, frame, &failure);
+        VipsImage *sample =
+            frame_sample(fitter->studio, fitter->request, fitter->selection, frame, &failure);
         if (sample)
             add_sample(fitter, sample, frame->path, frame_is_used(frames, i));
         else if (failure->code != FAULT_MISSING)
@@ -140,16 +141,11 @@ static gboolean read_samples(Fitter *fitter, GError **error)
     return review(fitter, error) && read_selection(fitter, error);
 }
 
-static int compare_naturally(gconstpointer a, gconstpointer b)
-{
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void take_choice(const Fitter *fitter, const Choice *choice, Decision *decision)
 {
     g_free(decision->intent);
     g_strfreev(decision->frames);
-    g_ptr_array_sort(fitter->names, compare_naturally);
+    g_ptr_array_sort(fitter->names, selection_compare_naturally);
     decision->intent = g_strdup(choice->intent);
     decision->confidence = choice->confidence;
     decision->frames = g_strdupv((GStrv)fitter->names->pdata);

@@ -1,6 +1,7 @@
 """A shoot is decided by its frames, whatever the order in which they come."""
 
 import functools
+import json
 import shutil
 import unittest
 
@@ -87,9 +88,17 @@ class Deciding(StudioTest):
         self.assert_as_in_batch("live", names[::9])
         self.assertLess(28, renders := self.renders("live"))
         self.assertLessEqual(renders, 7 + 14 + 21 + 28)
-        self.assertIn("settled at 28", self.bhl("check", "in/live/folder.bhl"))
-        self.add("live", {f"retake {i}.png": frame(i, "1 0.7 0.6") for i in range(5)}, sidecar)
+        self.assertIn("enough frames", self.bhl("check", "in/live/folder.bhl"))
+        for path in self.root.glob(".bhl/shoots/*.json"):
+            path.write_text(json.dumps(json.loads(path.read_text()) | {"time": 1}))
+        self.add("live", {f"0{i} again.png": frame(i, "1 0.7 0.6") for i in range(5)}, sidecar)
         self.assertEqual(self.renders("live"), renders + 5)
+
+    def test_frames_that_come_in_order_seldom_change_the_selection(self):
+        self.add("live", {f"{i}.png": frame(i) for i in range(24)}, "intent = holistic")
+        for i in range(24, 29):
+            self.add("live", {f"{i}.png": frame(i, "0.7 0.8 1")}, "intent = holistic")
+        self.assertEqual(self.renders("live"), 29)
 
     def test_it_does_not_matter_which_job_starts_first(self):
         for shoot, first in (("batch", "0.png"), ("live", "slate.png")):
