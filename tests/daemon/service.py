@@ -12,6 +12,7 @@ import unittest
 from studio import BHL, ROOT, StudioTest
 
 UNITS = pathlib.Path(os.environ["BHL_UNITS"])
+LINK_OPTIONS = ROOT / "systemd/link-options"
 
 
 class Service(StudioTest):
@@ -59,13 +60,44 @@ class Service(StudioTest):
             )
             self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
 
-        for unit in [*UNITS.glob("*.service"), ROOT / "systemd/bhl-batch@.timer"]:
+        for unit in [*UNITS.glob("*.service"), *ROOT.glob("systemd/*@.t*")]:
             text = re.sub(r"ExecStart=\S+", f"ExecStart={BHL}", unit.read_text())
+            text = re.sub(r"/\S+/link-options", str(LINK_OPTIONS), text)
             (self.folder / unit.name).write_text(text)
-        for name in ("bhl@srv-a\\x20b.service", "bhl-batch@srv-a.service", "bhl-batch@srv-a.timer"):
+        for name in (
+            "bhl@srv-a\\x20b.service",
+            "bhl-batch@srv-a.service",
+            "bhl-batch@srv-a.timer",
+            "bhl-mounts@srv-a.target",
+        ):
             analyse("verify", "--recursive-errors=no", "--man=no", self.folder / name)
             if name.endswith("service"):
                 analyse("security", "--offline=true", "--threshold=15", self.folder / name)
+
+    def options_of(self, instance):
+        """Returns the files that the units would read, in order, and what was said."""
+        words = [LINK_OPTIONS, instance, self.folder]
+        said = subprocess.check_output(words, stderr=subprocess.STDOUT, text=True)
+        links = sorted((self.folder / "run/bhl" / instance.replace("\\", "")).glob("*"))
+        return [link.resolve().name for link in links if link.exists()], said
+
+    @unittest.skipUnless(shutil.which("systemd-escape"), "needs systemd")
+    def test_options_are_found_under_the_plain_name_and_the_escaped_one(self):
+        (self.folder / "etc/default").mkdir(parents=True)
+        for path in ("/srv/photo-studio", "/srv/a b", "/srv/München", "/srv/[a]*$b'%i"):
+            instance = subprocess.check_output(["systemd-escape", "-p", path], text=True).strip()
+            names = ["bhl" + path.replace("/", "-"), f"bhl-{instance}"]
+            self.assertEqual(self.options_of(instance), ([], ""))
+            for name in names:
+                (self.folder / "etc/default" / name).touch()
+            self.assertEqual(self.options_of(instance), (names, ""))
+
+        (self.folder / "srv/a b/.bhl").mkdir(parents=True)
+        self.assertIn("bhl-srv-a b", self.options_of("srv-a\\x20b")[0])
+        (self.folder / "srv/photo/studio/.bhl").mkdir(parents=True)
+        names, said = self.options_of("srv-photo\\x2dstudio")
+        self.assertEqual(names, ["bhl-srv-photo\\x2dstudio"])
+        self.assertIn("is for /srv/photo/studio", said)
 
     @unittest.skipUnless(shutil.which("systemd-sysusers"), "needs systemd")
     def test_sysusers(self):
