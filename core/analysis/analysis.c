@@ -10,7 +10,7 @@ struct BhlAnalysis {
     BhlSamples *samples;
     BhlMggd *mggd;
     BhlCells *cells;
-    BhlRange *range;
+    BhlRegions *regions;
     BhlColours *superpixels;
     BhlSamples *thumbnail; /* may be the samples themselves, and then holds no reference */
     BhlLandmarks *landmarks;
@@ -22,7 +22,7 @@ static void analysis_free(gpointer data)
 
     g_free(analysis->mggd);
     g_clear_pointer(&analysis->cells, bhl_cells_free);
-    g_clear_pointer(&analysis->range, bhl_range_free);
+    g_clear_pointer(&analysis->regions, bhl_regions_free);
     g_free(analysis->superpixels);
     if (analysis->thumbnail && analysis->thumbnail != analysis->samples)
         bhl_samples_unref(analysis->thumbnail);
@@ -62,12 +62,11 @@ const BhlCells *bhl_analysis_cells(BhlAnalysis *analysis)
     return analysis->cells;
 }
 
-const BhlRange *bhl_analysis_range(BhlAnalysis *analysis)
+const BhlRegions *bhl_analysis_regions(BhlAnalysis *analysis)
 {
-    if (g_once_init_enter(&analysis->range))
-        g_once_init_leave(&analysis->range,
-                          bhl_range_new(analysis->samples, bhl_analysis_cells(analysis)));
-    return analysis->range;
+    if (g_once_init_enter(&analysis->regions))
+        g_once_init_leave(&analysis->regions, bhl_regions_new(bhl_analysis_thumbnail(analysis)));
+    return analysis->regions;
 }
 
 const BhlColours *bhl_analysis_superpixels(BhlAnalysis *analysis)

@@ -4,7 +4,8 @@
 #pragma once
 
 #include "core/analysis/landmarks.h"
-#include "core/analysis/range.h"
+#include "core/analysis/palette.h"
+#include "core/analysis/regions.h"
 #include "core/holistic/mggd.h"
 
 typedef struct BhlAnalysis BhlAnalysis;
@@ -15,7 +16,7 @@ BhlAnalysis *bhl_analyse(BhlSamples *samples);
 const BhlSamples *bhl_analysis_samples(BhlAnalysis *analysis);
 const BhlMggd *bhl_analysis_mggd(BhlAnalysis *analysis);
 const BhlCells *bhl_analysis_cells(BhlAnalysis *analysis);
-const BhlRange *bhl_analysis_range(BhlAnalysis *analysis);
+const BhlRegions *bhl_analysis_regions(BhlAnalysis *analysis);
 const BhlColours *bhl_analysis_superpixels(BhlAnalysis *analysis); /* see bhl_slic_palette() */
 const BhlSamples *bhl_analysis_thumbnail(BhlAnalysis *analysis);
 const BhlLandmarks *bhl_analysis_landmarks(BhlAnalysis *analysis); /* of the thumbnail */

@@ -4,7 +4,7 @@ core_sources += files(
   'edges.c',
   'landmarks.c',
   'palette.c',
-  'range.c',
+  'regions.c',
   'samples.c',
   'slic.c',
 )

@@ -45,6 +45,8 @@ BhlBlend *bhl_blend_new(void)
 
 void bhl_blend_add(BhlBlend *blend, BhlBlendPart part)
 {
+    if (part.map)
+        blend->map.exact += part.weight * part.map->exact;
     if (part.weight > 0)
         g_array_append_val(blend->parts, part);
     else

@@ -1,10 +1,7 @@
 #include "core/map/light.h"
 
-#include "core/base/arithmetic.h"
+#include "core/base/matrix.h"
 #include "core/colour/space.h"
-
-/* In linear light; about level 235 of 255. A narrower ramp would enlarge JPEG's noise. */
-#define RECOVERY_START 0.83f
 
 typedef struct {
     BhlMap map;
@@ -34,6 +31,15 @@ BhlLight bhl_light_of_trims(float exposure, float warmth, float tint)
     return light;
 }
 
+BhlLight bhl_light_scaled(BhlLight light, float share)
+{
+    for (int k = 0; k < 3; k++) {
+        light.stops[k] *= share;
+        light.recovery[k] *= share;
+    }
+    return light;
+}
+
 void bhl_light_from_lab(const BhlColours *colours)
 {
     bhl_space_lab_to_linear(linear_srgb(), colours);
@@ -44,16 +50,58 @@ void bhl_light_to_lab(const BhlColours *colours)
     bhl_space_linear_to_lab(linear_srgb(), colours);
 }
 
+/* With S from sRGB to the sensor's channels, this is inverse(S) diag(S g) S, which takes white to
+ * g. */
+static BhlMatrix gain_matrix(const BhlLight *light)
+{
+    /* The inverse of a typical camera's colour matrix, less the identity. */
+    const BhlMatrix overlap = {{-0.37, 0.30, 0.07, 0.08, -0.27, 0.19, 0.01, 0.25, -0.26}};
+    const BhlMatrix sensor = bhl_matrix_add(bhl_matrix_diagonal(1), light->crosstalk, overlap);
+    BhlMatrix gains = {{0}};
+
+    for (int i = 0; i < 9; i++)
+        gains.m[i / 3 * 4] += sensor.m[i] * exp2f(light->stops[i % 3]);
+    return bhl_matrix_product(bhl_matrix_inverse(sensor), bhl_matrix_product(gains, sensor));
+}
+
+/* The part of a shown value that is flare, which no gain changes. It fades out towards black. */
+static inline float flare_in(float y, float toe)
+{
+    return 0.01f * toe * maxf(y, 0) / (maxf(y, 0) + 0.01f);
+}
+
+/* A camera with the shoulder s shows scene light x as y = x / (1 + s x), plus flare. Beyond white,
+ * which only a wider space can hold, a value is taken as white at another exposure. */
+static inline float to_scene(float y, float s, float toe)
+{
+    y -= flare_in(y, toe);
+    return y / (1 - s * clampf(y, 0, 1));
+}
+
+static inline float to_display(float x, float was, float s, float toe)
+{
+    return x / (1 + s * maxf(x, 0) / maxf(was - flare_in(was, toe), 1)) + flare_in(was, toe);
+}
+
 void bhl_light_apply(const BhlLight *light, const BhlColours *linear)
 {
-    for (int k = 0; k < 3; k++) {
-        const float gain = exp2f(light->stops[k]), shoulder = light->shoulder,
-                    recovery = light->recovery[k];
-        float *y = linear->c[k];
+    const BhlMatrix gains = gain_matrix(light);
+    const float s = light->shoulder, toe = light->toe;
+    float *r = linear->c[0], *g = linear->c[1], *b = linear->c[2], m[9], recovery[3];
+
+    for (int i = 0; i < 9; i++)
+        m[i] = gains.m[i];
+    memcpy(recovery, light->recovery, sizeof recovery);
 #pragma omp simd
-        for (int i = 0; i < linear->n; i++)
-            y[i] = bhl_light_curve(y[i], gain, shoulder) +
-                   recovery * smoothstep(RECOVERY_START, 1, y[i]);
+    for (int i = 0; i < linear->n; i++) {
+        const float x = to_scene(r[i], s, toe), y = to_scene(g[i], s, toe),
+                    z = to_scene(b[i], s, toe);
+        r[i] = to_display(m[0] * x + m[1] * y + m[2] * z, r[i], s, toe) +
+               recovery[0] * bhl_light_recovered_share(r[i]);
+        g[i] = to_display(m[3] * x + m[4] * y + m[5] * z, g[i], s, toe) +
+               recovery[1] * bhl_light_recovered_share(g[i]);
+        b[i] = to_display(m[6] * x + m[7] * y + m[8] * z, b[i], s, toe) +
+               recovery[2] * bhl_light_recovered_share(b[i]);
     }
 }
 

@@ -2,6 +2,7 @@
  * channel, ahead of the shoulder of its tone curve. docs/method.md has the equations. */
 #pragma once
 
+#include "core/base/arithmetic.h"
 #include "core/map/map.h"
 
 /* Between a straight curve, 0, and the strongest shoulder that cameras have, about 0.9. */
@@ -10,6 +11,11 @@
 typedef struct {
     float stops[3]; /* log2 of the gains of red, green and blue, in sRGB's primaries */
     float shoulder; /* from 0 to below 1 */
+    float
+        toe; /* flare in the shadows, in hundredths of white; negative where blacks are deepened */
+    /* From 0, where each gain acts on one primary, to 1, where they act on a typical sensor's broad
+     * channels. Greys get the same gains either way. */
+    float crosstalk;
     /* A clipped channel was at least white. This is added to its result, and eased in below it. */
     float recovery[3];
 } BhlLight;
@@ -18,10 +24,14 @@ typedef struct {
  * tint leave the brightness of grey about as it was. */
 BhlLight bhl_light_of_trims(float exposure, float warmth, float tint);
 
-/* The camera shows scene light x as y = x / (1 + s x), so a gain g on x takes y to this. */
-static inline float bhl_light_curve(float y, float gain, float shoulder)
+/* A share of the change, from 0 to 1. */
+BhlLight bhl_light_scaled(BhlLight light, float share);
+
+/* How much of the recovery a value in linear light gets: from about level 241 of 255 up. A narrower
+ * ramp would enlarge JPEG's noise. */
+static inline float bhl_light_recovered_share(float y)
 {
-    return gain * y / (1 + shoulder * (gain - 1) * CLAMP(y, 0, 1));
+    return smoothstep(0.88f, 1, y);
 }
 
 /* In place: between Lab and linear sRGB, and the change itself on the latter. */

@@ -29,11 +29,11 @@ static void refined_free(gpointer data)
     g_free(refined);
 }
 
-static gboolean iterate(const BhlGmm *gmm)
+static gboolean iterate(const BhlGmm *gmm, const BhlMap *map)
 {
     const int n = gmm->components->n;
     g_autoptr(BhlColours) start = bhl_map_colours(gmm->start, gmm->components);
-    g_autoptr(BhlColours) means = bhl_colours_dup(start);
+    g_autoptr(BhlColours) means = bhl_map_colours(map, gmm->components);
     g_autoptr(BhlColours) moves = bhl_colours_new(n);
     g_autoptr(BhlColours) last = bhl_colours_new(n);
 
@@ -61,9 +61,9 @@ static gboolean iterate(const BhlGmm *gmm)
 BhlMap *bhl_gmm_fit(const BhlGmm *gmm)
 {
     Refined *refined = g_new(Refined, 1);
-    const gboolean fitted = iterate(gmm);
 
     *refined = (Refined){{refined_apply, refined_free}, gmm->start, gmm->basis};
+    const gboolean fitted = iterate(gmm, &refined->map);
     gmm->posterior->free(gmm->posterior);
     if (fitted)
         return &refined->map;

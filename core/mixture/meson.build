@@ -1,8 +1,6 @@
 core_sources += files(
-  'correspondences.c',
   'field.c',
   'gmm.c',
-  'grade.c',
   'posterior.c',
   'posterior_paper.c',
 )

@@ -10,8 +10,8 @@
 #include <lcms2.h>
 #include <math.h>
 
-static const BhlIntent intents[] = {BHL_INTENT_AUTO, BHL_INTENT_LOOK, BHL_INTENT_MATCH,
-                                    BHL_INTENT_HOLISTIC, BHL_INTENT_PAPER};
+static const BhlIntent intents[] = {BHL_INTENT_AUTO,     BHL_INTENT_LOOK,  BHL_INTENT_MATCH,
+                                    BHL_INTENT_HOLISTIC, BHL_INTENT_PAPER, BHL_INTENT_LIGHT};
 
 static BhlSpace srgb;
 static BhlChoice choice;
@@ -150,14 +150,14 @@ START_TEST(match_does_little_for_an_example_of_another_set)
     ck_assert_double_lt(delta_e(out, source->lab), 0.5 * delta_e(look, source->lab));
 }
 
-START_TEST(auto_takes_the_look_of_an_unrelated_picture)
+START_TEST(auto_takes_the_mood_of_an_unrelated_picture)
 {
     g_autoptr(BhlSamples) source = leaves(_i, 0, 0, 1), example = leaves(_i + 50, 0, 0, 0.4f);
-    g_autoptr(BhlColours) look = transfer(source, example, BHL_INTENT_LOOK);
+    g_autoptr(BhlColours) mood = transfer(source, example, BHL_INTENT_MOOD);
     g_autoptr(BhlColours) out = transfer(source, example, BHL_INTENT_AUTO);
 
-    ck_assert_int_eq(choice.intent, BHL_INTENT_LOOK);
-    ck_assert_double_lt(delta_e(out, look), 0.3);
+    ck_assert_int_eq(choice.intent, BHL_INTENT_MOOD);
+    ck_assert_double_lt(delta_e(out, mood), 0.3);
 }
 
 /* One colour, under a look that turns everything blue-green. */
@@ -231,7 +231,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, auto_undoes_a_grade_whatever_the_framing, 0, 4);
     tcase_add_loop_test(tests, match_needs_no_overlap, 0, 4);
     tcase_add_loop_test(tests, match_does_little_for_an_example_of_another_set, 0, 3);
-    tcase_add_loop_test(tests, auto_takes_the_look_of_an_unrelated_picture, 0, 6);
+    tcase_add_loop_test(tests, auto_takes_the_mood_of_an_unrelated_picture, 0, 6);
     tcase_add_loop_test(tests, keep_skin_holds_every_tone, 0, 5);
     tcase_add_test(tests, the_controls_leave_other_colours_to_the_look);
     tcase_add_test(tests, keep_white_is_gradual_and_ends_neutral);

@@ -1,4 +1,4 @@
-#include "core/mixture/grade.h"
+#include "core/match/basis_grade.h"
 
 #include "core/base/arithmetic.h"
 #include "core/base/linalg.h"
@@ -119,9 +119,16 @@ static gboolean grade_fit(BhlBasis *basis, const BhlColours *displacements)
     return TRUE;
 }
 
+/* Whether a parameter changes lightness by lightness alone. */
+static gboolean is_tone(int parameter)
+{
+    return parameter == ONE || parameter == L1 || parameter == L2 || parameter == L3 ||
+           parameter == L4;
+}
+
 /* The prior's covariance: each term varies a little by itself, and the usual changes move several
  * together. All are standard deviations in Lab units. */
-static void prior_covariance(double covariance[3 * TERMS][3 * TERMS])
+static void prior_covariance(gboolean tone_only, double covariance[3 * TERMS][3 * TERMS])
 {
     const float alone[3][TERMS] = {
         {5.4f, 5.4f, 2, 2, 2, 1.2f, 3, 3, 0.56f, 2, 2, 2, 2, 2},
@@ -142,15 +149,17 @@ static void prior_covariance(double covariance[3 * TERMS][3 * TERMS])
             for (gsize change = 0; change < G_N_ELEMENTS(together); change++)
                 covariance[i][j] +=
                     together[change][i / TERMS][i % TERMS] * together[change][j / TERMS][j % TERMS];
+            if (tone_only && !(is_tone(i) && is_tone(j)))
+                covariance[i][j] = i == j ? 1e-6 : 0;
         }
 }
 
-static double *prior_precision(int terms)
+static double *prior_precision(int terms, gboolean tone_only)
 {
     const int size = 3 * terms;
     double *precision = g_new0(double, size *size), factor[3 * TERMS][3 * TERMS];
 
-    prior_covariance(factor);
+    prior_covariance(tone_only, factor);
     bhl_factor(3 * TERMS, &factor[0][0]);
     for (int i = 0; i < size; i++)
         precision[i * size + i] = 1 / squaref(KNOT_DEVIATION);
@@ -175,7 +184,7 @@ BhlBasis *bhl_grade_new(const BhlColours *components, const BhlColours *knots)
                      n,
                      count,
                      g_new(float, (gsize)n *count),
-                     prior_precision(count),
+                     prior_precision(count, !knots),
                      knots ? bhl_colours_dup(knots) : NULL,
                      bhl_colours_new(count)};
     for (int start = 0; start < n; start += BHL_BLOCK) {
@@ -192,4 +201,23 @@ BhlBasis *bhl_grade_new(const BhlColours *components, const BhlColours *knots)
         }
     }
     return &grade->basis;
+}
+
+BhlBasis *bhl_tone_curve_new(const BhlColours *components)
+{
+    return bhl_grade_new(components, NULL);
+}
+
+BhlGradeCost bhl_grade_cost(const BhlBasis *basis)
+{
+    const Grade *grade = (const Grade *)basis;
+    const int terms = grade->terms, size = 3 * terms;
+    BhlGradeCost cost = {0};
+
+    for (int i = 0; i < size; i++)
+        for (int j = 0; j < size; j++)
+            *(i % terms < TERMS ? &cost.smooth : &cost.local) +=
+                grade->values->c[i / terms][i % terms] * grade->precision[i * size + j] *
+                grade->values->c[j / terms][j % terms];
+    return cost;
 }

@@ -3,25 +3,26 @@
  * cannot slide along a gradient. */
 #pragma once
 
-#include "core/analysis/alignment.h"
+#include "core/match/overlay.h"
 #include "core/mixture/gmm.h"
-
-#define BHL_CHANCE_AGREEMENT 0.06f
 
 typedef struct {
     BhlColours *components;
-    BhlColours *neighbours; /* see local_posterior_means in kernels.h */
-    float agreement; /* 1 if lightness slopes the same way all over the overlap, 0 by chance */
+    BhlColours *neighbours; /* see local_posterior_means in core/mixture/kernels.h */
+    float agreement;        /* the overlay's */
 } BhlCorrespondences;
 
-/* NULL if too little is visible in both, or it agrees no more than by chance. */
-BhlCorrespondences *bhl_correspondences_find(const BhlSamples *source, const BhlSamples *example,
-                                             const BhlAlignment *alignment);
+/* NULL if too little is visible in both. */
+BhlCorrespondences *bhl_correspondences_find(const BhlOverlay *overlay);
 void bhl_correspondences_free(BhlCorrespondences *correspondences);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BhlCorrespondences, bhl_correspondences_free)
 
-/* How far a typical place, once mapped, stays from its correspondences, in Lab units. */
+/* How far a typical place, once mapped, stays from its neighbours, in Lab units. */
 float bhl_correspondences_residual(const BhlCorrespondences *correspondences, const BhlMap *map);
+
+/* Takes the weight from places that, once mapped, are about this many Lab units away or more. */
+void bhl_correspondences_drop_far(BhlCorrespondences *correspondences, const BhlMap *map,
+                                  float far);
 
 /* Borrows correspondences. */
 BhlPosterior *bhl_posterior_local(const BhlCorrespondences *correspondences);

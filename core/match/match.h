@@ -1,0 +1,18 @@
+/* The simplest change that takes a frame to another of its set: a change of light, and then a tone
+ * curve or a whole grade only as far as both frames show the same things. */
+#pragma once
+
+#include "core/analysis/analysis.h"
+#include "core/map/map.h"
+
+typedef struct {
+    BhlMap *map; /* NULL if the fit fails */
+    /* Both from 0 to 1. */
+    float same_set;   /* the evidence that the frames show one set */
+    float confidence; /* that the map is near the truth */
+} BhlMatch;
+
+/* steps is the number of the mixture engine's steps in each stage. */
+BhlMatch bhl_match(BhlAnalysis *source, BhlAnalysis *example, int steps);
+/* Only the change of light, which is made however unlikely it is. */
+BhlMatch bhl_match_light(BhlAnalysis *source, BhlAnalysis *example, int steps);
