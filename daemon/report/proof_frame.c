@@ -95,6 +95,7 @@ static void add_measures(const Record *record, JsonObject *frame)
                         ms->analyse, ms->fit, ms->render, ms->sync, ms->total);
 
     set_printable(frame, "intent", record->intent);
+    json_object_set_boolean_member(frame, "evened", record->matched);
     json_object_set_double_member(frame, "confidence", record->confidence);
     json_object_set_boolean_member(frame, "doubtful", record_is_doubtful(record));
     json_object_set_int_member(frame, "width", (gint64)record->width);

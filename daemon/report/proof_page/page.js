@@ -227,8 +227,9 @@ function warningsOf(frame) {
 
 function factsOf(frame) {
   if (frame.state !== "done") return [];
+  const steps = [frame.evened && "match to the hero", frame.intent !== "none" && frame.intent];
   return [
-    ["Intent", frame.intent],
+    ["Intent", steps.filter(Boolean).join(", then ") || "none"],
     ["Confidence", frame.confidence.toFixed(2)],
     frame.surround && ["Drift", `${frame.drift.toFixed(1)} ΔE from the usual backdrop`],
     frame.surround && ["Change", `${frame.change.toFixed(1)} levels of 255`],
