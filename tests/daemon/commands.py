@@ -149,7 +149,7 @@ class Folder(StudioTest):
         (entry,) = self.timings()
         self.assertEqual(list(entry["ms"]), stages)
         self.assertEqual(entry["source"]["bytes"], len(picture()))
-        self.assertIn(entry["intent"], ("look", "match"))
+        self.assertEqual(entry["intent"], "mood")
         self.assertEqual([output["width"] for output in entry["outputs"]], [64, 32])
         self.assertLessEqual(
             sum(entry["ms"][k] for k in stages[1:-1]), entry["ms"]["total"] + 3
