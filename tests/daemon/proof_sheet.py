@@ -221,6 +221,28 @@ class ProofSheet(StudioTest):
             )
             browser.fill("sort", "name")
 
+    def test_a_remark_shows_once_and_its_frame_can_be_left_out(self):
+        self.shoot("[output a]\n[output b]", frames=("1.jpg", "2.jpg"))
+        self.put("in/a/2.xmp", "<damaged")
+        self.run_all()
+        browser = self.open_sheet()
+        browser.call(
+            "Browser.setDownloadBehavior",
+            behavior="allow",
+            downloadPath=str(self.folder),
+        )
+        browser.click("input[value=remarks]")
+        self.assertEqual(self.names(), ["2.jpg"])
+        browser.click(".tile")
+        self.assertEqual(self.text("#warnings").count("rating and keywords"), 1)
+
+        browser.click("[name=skip]")
+        browser.click("#save")
+        self.until((self.folder / "2.jpg.bhl").exists)
+        (self.folder / "2.jpg.bhl").rename(self.root / "in/a/2.jpg.bhl")
+        self.run_all()
+        self.assertEqual([frame["name"] for frame in self.frames()], ["1.jpg"])
+
     def test_the_keyboard_flips_the_views(self):
         self.shoot(frames=("1.jpg", "2.jpg"))
         self.run_all()

@@ -53,10 +53,12 @@ class Transfer(SeriesTest):
     def test_a_bad_picture_or_a_file_in_the_way_stops_no_other(self):
         self.put(self.frames[0], picture(suffix=".png")[:-2000])
         self.put("made/1.png", "mine")
+        self.put("in/a/2.xmp", "<damaged")
         text = self.bhl("transfer", *self.frames, HERO, "made", status=1)
         self.assertRegex(text, "0.png failed: .*damaged.*\n.*1.png exists; add --force")
         self.assertEqual(sorted(self.made()), ["1.png", "2.png"])
         self.assertEqual(self.made()["1.png"], b"mine")
+        self.assertRegex(text, "2.png: the rating and keywords .* were left out")
         self.bhl("transfer", "--force", *self.frames[1:], HERO, "made")
         self.assertEqual(sorted(self.made()), ["1.png", "2.png"])
         self.assertNotEqual(self.made()["1.png"], b"mine")
