@@ -13,10 +13,14 @@ enum {
 static const struct {
     const char *format, *options;
 } samples[] = {
-    {"jpeg", ".jpg"},  {"jpeg", ".jpg[interlace]"},
-    {"tiff", ".tif"},  {"tiff", ".tif[bigtiff,tile,tile-width=16,tile-height=16,pyramid,subifd]"},
-    {"png", ".png"},   {"webp", ".webp"},
-    {"heic", ".heic"}, {"jp2", ".jp2"},
+    {"jpeg", ".jpg"},
+    {"jpeg", ".jpg[interlace]"},
+    {"tiff", ".tif"},
+    {"tiff", ".tif[bigtiff,tile,tile-width=16,tile-height=16,pyramid,subifd]"},
+    {"png", ".png"},
+    {"webp", ".webp"},
+    {"avif", ".avif[effort=0]"},
+    {"jp2", ".jp2"},
     {"exr", NULL},
 };
 

@@ -10,21 +10,25 @@ enum {
     /* In pixels: how much of a row must be missing, and how much before that must not be black. */
     LEAST_MISSING = 4,
     LEAST_LIT = 32,
+    /* Resampling and JPEG leave bytes up to this value along the edge of a black area. */
+    FAINT = 2,
     /* The last row of a disc falls short of the one above by up to 2.4 times as much as that does
      * of the next. No smooth outline narrows faster. */
     MOST_NARROWING = 4,
     LONGEST_ROW = 1 << 26,
 };
 
-static gboolean is_black(const guint8 *pixel, gint64 bytes)
+static gboolean is_within(int level, const guint8 *pixel, gint64 bytes)
 {
-    return !pixel[0] && !memcmp(pixel, pixel + 1, bytes - 1);
+    while (bytes && pixel[bytes - 1] <= level)
+        bytes--;
+    return !bytes;
 }
 
 /* Where the last pixel that is not black ends, in bytes from the start of the row. */
 static gint64 extent(const guint8 *row, gint64 length, gint64 pixel)
 {
-    while (length >= pixel && is_black(row + length - pixel, pixel))
+    while (length >= pixel && is_within(0, row + length - pixel, pixel))
         length -= pixel;
     return length;
 }
@@ -34,7 +38,7 @@ static gboolean is_mostly_lit(const guint8 *from, const guint8 *to, gint64 pixel
     gint64 black = 0;
 
     for (const guint8 *p = from; p + pixel <= to; p += pixel)
-        black += is_black(p, pixel);
+        black += is_within(FAINT, p, pixel);
     return 10 * black * pixel <= to - from;
 }
 
