@@ -33,7 +33,7 @@ static BhlSamples **in_order(BhlSeries series)
 }
 
 /* The heaviest sample of a block of the frame stands for the block, with the weight of all. */
-static void take_block(const BhlSamples *frame, int side, int cell, const BhlColours *tile)
+static void take_block(const BhlSamples *frame, int side, int cell, const BhlColours *all, int at)
 {
     const int left = cell % side * frame->width / side, top = cell / side * frame->height / side;
     const int right = MAX((cell % side + 1) * frame->width / side, left + 1);
@@ -43,11 +43,11 @@ static void take_block(const BhlSamples *frame, int side, int cell, const BhlCol
 
     for (int y = top; y < bottom; y++)
         for (int i = y * frame->width + left; i < y * frame->width + right; i++) {
-            tile->weight[cell] += weight[i];
+            all->weight[at] += weight[i];
             chosen = weight[i] > weight[chosen] ? i : chosen;
         }
     for (int k = 0; k < 3; k++)
-        tile->c[k][cell] = frame->lab->c[k][chosen];
+        all->c[k][at] = frame->lab->c[k][chosen];
 }
 
 /* A column of square tiles, one for each frame, in which neighbours stay neighbours. */
@@ -59,7 +59,7 @@ static BhlSamples *pool(BhlSamples *const *frames, int count)
     for (int i = 0; i < count; i++) {
         BhlColours tile = bhl_colours_view(pooled->lab, i * side * side, side * side);
         for (int cell = 0; cell < tile.n; cell++)
-            take_block(frames[i], side, cell, &tile);
+            take_block(frames[i], side, cell, pooled->lab, i * tile.n + cell);
         bhl_colours_normalise(&tile);
     }
     bhl_colours_normalise(pooled->lab);

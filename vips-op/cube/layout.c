@@ -124,10 +124,10 @@ static double roughness_as_picture(const VipsImage *image)
 
 BhlLayout bhl_layout_of(const VipsImage *image)
 {
-    if (!bhl_layout_is_possible(image))
-        return BHL_LAYOUT_PICTURE;
-
     const int level = bhl_hald_level(image), size = level ? level * level : strip_size(image);
+
+    if (!size || !bhl_layout_is_possible(image))
+        return BHL_LAYOUT_PICTURE;
     const Reading hald = {image, size, 0}, slices = {image, size, image->Xsize / size};
     const double as_picture = roughness_as_picture(image);
     const double as_hald = level ? roughness_as_table(&hald) : INFINITY;

@@ -15,7 +15,8 @@ typedef enum {
     ARGUMENT_INTENT,
 } ArgumentType;
 
-/* Lists of these end with a NULL name. */
+/* Lists of these end with a NULL name. The fields are in the order in which rows read best. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 typedef struct {
     const char *name;
     const char *help;

@@ -30,10 +30,10 @@ static GBytes *encode_cube(VipsImage *look, const BhlExport *how, GError **error
 
     if (how->size || how->space) {
         BhlResample *resample = engine_find("bhl_look_resample", error);
-        if (!resample || !(look = resampled = resample(look, how, error)))
+        if (!resample || !(resampled = resample(look, how, error)))
             return NULL;
     }
-    g_autoptr(BhlCube) cube = bhl_cube_from_image(look, error);
+    g_autoptr(BhlCube) cube = bhl_cube_from_image(resampled ? resampled : look, error);
     return cube ? g_string_free_to_bytes(bhl_cube_format(cube)) : NULL;
 }
 
