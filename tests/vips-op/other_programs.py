@@ -26,13 +26,13 @@ class OtherPrograms(ProgramTest):
         self.assertLessEqual(self.delta_e("ours.png", "theirs.png"), 0.1)
 
     def test_ffmpeg_applies_our_cube(self):
-        self.vips("bhl_fit", CAT, COFFEE, "look.cube")
+        self.vips("bhl_fit", CAT, COFFEE, "look.cube", "--intent=look")
         self.ffmpeg("lut3d=look.cube")
         self.assert_agrees("look.cube")
 
     def test_ffmpeg_is_within_a_level_at_8_bits(self):
         self.vips("copy", ASTRONAUT, "in.png")
-        self.vips("bhl_fit", CAT, COFFEE, "look.cube")
+        self.vips("bhl_fit", CAT, COFFEE, "look.cube", "--intent=look")
         self.vips("bhl_apply", "in.png", "look.cube", "ours.png")
         self.ffmpeg("lut3d=look.cube", pixels="rgb24")
         self.vips("subtract", "ours.png", "theirs.png", "difference.v")
@@ -42,13 +42,13 @@ class OtherPrograms(ProgramTest):
     def test_ffmpeg_applies_a_cube_that_holds_a_profile(self):
         self.vips("icc_transform", CAT, "cat.png", "p3")
         self.vips("icc_transform", ASTRONAUT, "in.png", "p3", "--depth=16")
-        self.vips("bhl_fit", "cat.png", COFFEE, "look.cube")
+        self.vips("bhl_fit", "cat.png", COFFEE, "look.cube", "--intent=look")
         self.assertIn(b"# bhl-icc", self.read("look.cube"))
         self.ffmpeg("lut3d=look.cube")
         self.assert_agrees("look.cube")
 
     def test_imagemagick_applies_our_hald_image(self):
-        self.vips("bhl_fit", CAT, COFFEE, "look.png")
+        self.vips("bhl_fit", CAT, COFFEE, "look.png", "--intent=look")
         self.run_program("convert", "in.png", "look.png", "-hald-clut", "PNG48:theirs.png")
         self.assert_agrees("look.png")
 
