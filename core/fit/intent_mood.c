@@ -15,7 +15,6 @@
 enum {
     CELLS = 128,      /* for the mixture */
     FINE_CELLS = 512, /* for the ends, which few pixels decide */
-    END_ROUNDS = 4,
 };
 
 /* What mood wants to know of either picture. */
@@ -33,14 +32,39 @@ static void reading_clear(Reading *reading)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
 
+/* A lamp or a logo, small and far from all other colours, says nothing of a mood, and would make
+ * frames flicker as it comes and goes. Scales the cells' weights, and sets each one's factor. */
+static void discount_strays(BhlColours *cells, float factors[CELLS])
+{
+    const float near = 35, least_share = 0.004f, full_share = 0.015f; /* Lab units, and shares */
+
+    for (int i = 0; i < cells->n; i++) {
+        float share = 0;
+        for (int j = 0; j < cells->n; j++)
+            share += cells->weight[j] *
+                     maxf(1 - bhl_squared_distance(cells, i, cells, j) / squaref(near), 0);
+        factors[i] = 0.001f + smoothstep(least_share, full_share, share);
+    }
+    for (int i = 0; i < cells->n; i++)
+        cells->weight[i] *= factors[i];
+    bhl_colours_normalise(cells);
+}
+
 static Reading reading_of(BhlAnalysis *picture, const BhlSpace *srgb)
 {
+    g_autoptr(BhlColours) lab = bhl_colours_dup(bhl_analysis_samples(picture)->lab);
+    g_autofree int *owners = g_new0(int, lab->n);
+    float factors[CELLS];
     Reading reading = {
-        .cells = bhl_palette(bhl_analysis_cells(picture), CELLS, 1, NULL),
+        .cells = bhl_palette(bhl_analysis_cells(picture), CELLS, 0.7f, owners),
         .fine = bhl_palette(bhl_analysis_cells(picture), FINE_CELLS, 0.6f, NULL),
     };
 
-    bhl_statistics(srgb, bhl_analysis_samples(picture)->lab, &reading.statistics);
+    discount_strays(reading.cells, factors);
+    for (int i = 0; i < lab->n; i++)
+        lab->weight[i] *= factors[owners[i]];
+    bhl_colours_normalise(lab);
+    bhl_statistics(srgb, lab, &reading.statistics);
     reading.trust = smoothstep(5, 15, reading.statistics.tonal_width);
     reading.treatment = bhl_treatment_estimate(&reading.statistics);
     for (int k = 0; k < 3; k++)
@@ -53,7 +77,7 @@ static Reading reading_of(BhlAnalysis *picture, const BhlSpace *srgb)
 static void add_key(BhlTreatment *treatment, const Reading *source, const Reading *example,
                     float reach)
 {
-    const float key_share = 0.2f, most_key = 2.7f; /* units of lightness */
+    const float key_share = 0.2f, most_key = 2.4f; /* units of lightness */
     const float contrast_share = 0.5f, most_contrast = 0.12f, least_variance = 25;
     double from[3], to[3], spread_from[9], spread_to[9];
 
@@ -73,6 +97,7 @@ static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const Readi
                            const Reading *example)
 {
     const float overreach = 1.5f; /* makes up for what the field's smoothing loses */
+    const float stiffness = 0.15f; /* less than a look's, as the moves are bounded already */
     BhlMap *start = bhl_mood_start(mood);
     g_autoptr(BhlColours) treated = bhl_map_colours(start, source->cells);
 
@@ -83,48 +108,11 @@ static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const Readi
             bhl_posterior_bounded(source->cells, treated, example->cells, overreach * mood->reach),
         .basis = bhl_field_new(bhl_analysis_samples(pair->source), bhl_analysis_cells(pair->source),
                                source->cells, start, BHL_EDGES_BOUNDED,
-                               powf(256, pair->smoothness - 0.5f)),
+                               stiffness * powf(256, pair->smoothness - 0.5f)),
         .first_sigma = 20,
-        .last_sigma = 7,
+        .last_sigma = 10,
         .steps = (pair->iterations + 1) / 2,
     });
-}
-
-/* The ends as they will be seen, for a tint near black or white is partly lost to the gamut. */
-static BhlEnds mapped_ends(const BhlMood *mood, const BhlColours *colours, const BhlSpace *srgb)
-{
-    g_autoptr(BhlColours) origin = bhl_colours_dup(colours);
-    g_autoptr(BhlColours) mapped = bhl_map_colours(&mood->map, colours);
-
-    bhl_space_lab_to_linear(srgb, origin);
-    bhl_space_lab_to_linear(srgb, mapped);
-    bhl_space_limit(srgb, 0, origin, mapped);
-    bhl_space_linear_to_lab(srgb, mapped);
-    return bhl_ends_of(mapped);
-}
-
-/* Takes the source's ends to the wanted ones, through all the bounds, and lowers the mood's amount
- * if they were there already. weight, from 0 to 1, scales both. */
-static void set_ends(BhlMood *mood, BhlTreatment unbounded, const Reading *source,
-                     const BhlEnds *wanted, float weight, const BhlSpace *srgb)
-{
-    const BhlEnds own = bhl_ends_of(source->fine);
-    const BhlTreatment before = mood->treatment;
-    float shares[2];
-
-    for (int round = 0; round < END_ROUNDS; round++) {
-        const BhlEnds now = mapped_ends(mood, source->fine, srgb);
-        if (!round)
-            bhl_ends_in_reach(&now, wanted, shares);
-        bhl_ends_correct(&unbounded, &own, &now, wanted, shares);
-        mood->treatment = unbounded;
-        bhl_bound_curves(&mood->treatment);
-    }
-    for (int k = 0; k < 3; k++)
-        for (int knot = 0; knot < BHL_TONE_KNOTS; knot++)
-            mood->treatment.terms[k][knot] +=
-                (1 - weight) * (before.terms[k][knot] - mood->treatment.terms[k][knot]);
-    mood->amount = 1 - weight * bhl_ends_agreement(&own, wanted);
 }
 
 BhlMap *bhl_intent_mood(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
@@ -144,12 +132,13 @@ BhlMap *bhl_intent_mood(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
 
     /* A strong treatment is most of its picture's mood, and leaves less for the palette to add. */
     const float graded = smoothstep(4, 11, bhl_treatment_size(&example.treatment, source.cells));
+    const float most_paling = 0.3f; /* of skin's chroma, short of a true monochrome */
     /* Water and sky can pass for a loss of saturation under a cast, but they are not muted. */
-    mood->skin.saturation = 1 - graded * smoothstep(22, 12, example.statistics.chroma) *
-                                    (1 - bhl_treatment_saturation(&treatment));
+    mood->skin.saturation = 1 - graded * smoothstep(22, 12, example.statistics.chroma) * minf(1 - bhl_treatment_saturation(&treatment), most_paling);
     mood->skin.graded = graded;
-    mood->reach = palette * (1 - 0.7f * graded);
+    mood->reach = palette * (1 - 0.8f * graded);
     add_key(&treatment, &source, &example, palette * example.trust * (1 - graded));
+    bhl_ends_add_headroom(&treatment, mood->reach);
     mood->treatment = treatment;
     bhl_bound_curves(&mood->treatment);
     if (mood->reach > 1e-3f) {
@@ -159,7 +148,10 @@ BhlMap *bhl_intent_mood(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
         mood->mixture = fit_mixture(pair, mood, &source, &example);
         if (!mood->mixture)
             return NULL;
-        set_ends(mood, treatment, &source, &wanted, smoothstep(0, 0.4f, palette), &srgb);
+        /* The ends are the palette's doing, so they fade out with it. */
+        const float weight = smoothstep(0, 0.4f, palette);
+        bhl_ends_set(mood, &treatment, source.fine, &wanted, weight, &srgb);
+        mood->amount = 1 - weight * bhl_ends_agreement(source.fine, &wanted);
     }
     /* Nothing is done to a source that has the example's very colours. */
     const float unlike = smoothstep(0.1f, 3, bhl_frechet(source.cells, example.cells));

@@ -50,7 +50,7 @@ static inline Room room_of_grey(float l)
 {
     const float middle = smoothstep(5, 35, l) * smoothstep(88, 52, l);
 
-    return (Room){5.5f + 5.5f * middle, 6.5f + 10 * middle, 3 + 3.5f * middle};
+    return (Room){5.5f + 7 * middle, 6.5f + 12 * middle, 3 + 4.5f * middle};
 }
 
 /* Hues next to skin's keep more of their chroma, or a yellow wall would part from its shadows. */
@@ -59,7 +59,7 @@ static inline Room room_of_colour(float chroma, Move hue, float free)
     const float warm = smoothstep(0.4f, 0.8f, skin_along(hue.a, hue.b));
     const float vivid = chroma * smoothstep(5, 25, chroma);
 
-    return (Room){(1 - 0.35f * warm) * chroma, (0.7f - 0.5f * warm) * vivid,
+    return (Room){(1.15f - 0.45f * warm) * chroma, (0.7f - 0.5f * warm) * vivid,
                   free * (0.6f - 0.2f * warm) * vivid};
 }
 
@@ -82,7 +82,7 @@ static inline float freedom(float l, float chroma, Move hue)
 
 static inline Room room_of_skin(float chroma)
 {
-    return (Room){4 + 0.33f * chroma, maxf(15 - 0.25f * chroma, 3), 1.6f + 0.06f * chroma};
+    return (Room){4 + 0.38f * chroma, maxf(15 - 0.25f * chroma, 3), 1.6f + 0.06f * chroma};
 }
 
 void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *treated,
@@ -110,7 +110,7 @@ void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *
 
 void bhl_hold_blue(const BhlColours *treated, const BhlColours *moved)
 {
-    const float bulge = 0.6f; /* the bulge of a line of one apparent hue, in a, per unit of b */
+    const float bulge = 0.3f; /* the bulge of a line of one apparent hue, in a, per unit of b */
     const BhlColours from = *treated, to = *moved;
 
 #pragma omp simd
@@ -125,8 +125,8 @@ void bhl_hold_blue(const BhlColours *treated, const BhlColours *moved)
 void bhl_bound_skin(const BhlTreatment *treatment, BhlSkinLeeway leeway, const BhlColours *origin,
                     const BhlColours *mapped)
 {
-    const float most_loss = 1 - 0.65f * leeway.saturation;
-    const float most_turn = 0.14f + 0.14f * leeway.graded; /* radians */
+    const float most_loss = 1 - 0.62f * leeway.saturation;
+    const float most_turn = 0.13f + 0.12f * leeway.graded; /* radians */
     const BhlColours was = *origin, is = *mapped;
     float curve[BHL_BLOCK];
 
@@ -138,14 +138,14 @@ void bhl_bound_skin(const BhlTreatment *treatment, BhlSkinLeeway leeway, const B
         const float was_along = skin_along(was.c[1][i], was.c[2][i]), chroma = maxf(was_along, 0);
         const float along = skin_along(is.c[1][i], is.c[2][i]);
         const float across = skin_across(is.c[1][i], is.c[2][i]);
-        /* Vivid skin turns orange soonest. */
-        const float most_gain =
-            maxf(minf(7 + 0.3f * chroma, 16 - 0.25f * chroma), 3) + 4 * leeway.graded;
+        /* Dark skin turns red soonest, and vivid skin orange. */
+        const float most_gain = maxf(minf(3 + 0.13f * l, 15 - 0.2f * chroma), 3) + 3 * leeway.graded;
         const float gain = soft_limit(along - was_along,
                                       along < was_along ? 0.5f + most_loss * chroma : most_gain);
         /* The 2 keeps the hue of the dullest colours from being held absurdly tight. */
         const float new_chroma = maxf(was_along + gain, 0) + 2;
-        const float same_hue = skin_across(was.c[1][i], was.c[2][i]) * new_chroma / (chroma + 2);
+        /* Chroma is gained in the usual hue, so that ruddy skin gets no redder. */
+        const float same_hue = skin_across(was.c[1][i], was.c[2][i]) * minf(new_chroma / (chroma + 2), 1.1f);
         /* Skin that was off colour may come further, back towards the usual hue. */
         const float healing = maxf(across < same_hue ? same_hue : -same_hue, 0);
         const float turn = soft_limit(across - same_hue, most_turn * new_chroma + 0.2f * healing);

@@ -62,22 +62,27 @@ static BhlColours *standardised(const BhlColours *colours, const Moments *own, d
     return standard;
 }
 
-static double colour_variance(const Moments *moments)
+/* A mean distance, which a small lamp sways far less than a variance. */
+static double colour_spread(const BhlColours *colours, const Moments *moments)
 {
-    return moments->covariance[4] + moments->covariance[8] + 1;
+    double spread = 1;
+
+    for (int i = 0; i < colours->n; i++)
+        spread += colours->weight[i] * hypot(colours->c[1][i] - moments->mean[1], colours->c[2][i] - moments->mean[2]);
+    return spread;
 }
 
 BhlPosterior *bhl_posterior_bounded(const BhlColours *components, const BhlColours *treated,
                                     const BhlColours *palette, float reach)
 {
     /* Spread over a far wider palette, the faint differences in a grey suit would become hues. */
-    const double most_spreading = 2.5;
+    const double most_spreading = 3;
     Bounded *bounded = g_new(Bounded, 1);
     Moments from, to;
 
     bhl_colours_moments(treated, from.mean, from.covariance);
     bhl_colours_moments(palette, to.mean, to.covariance);
-    const double scale = most_spreading * sqrt(colour_variance(&from) / colour_variance(&to));
+    const double scale = most_spreading * colour_spread(treated, &from) / colour_spread(palette, &to);
     *bounded = (Bounded){
         .rule = {bounded_step, bounded_free},
         .components = components,

@@ -44,6 +44,9 @@ BhlTreatment bhl_treatment_remainder(const BhlTreatment *had, const BhlTreatment
                                      const BhlColours *colours)
 {
     const float tiny = 1e-6f, most_undone = 0.6f;
+    const float whole = 0.9f; /* estimates fall a little short, so this share is all of it */
+    /* Most sources have had no treatment, and their estimate is then an error of a few units. */
+    const float plainly = smoothstep(2, 6, bhl_treatment_size(had, colours));
     BhlTreatment remainder = {0};
 
     for (Part part = 0; part < PARTS; part++) {
@@ -53,10 +56,8 @@ BhlTreatment bhl_treatment_remainder(const BhlTreatment *had, const BhlTreatment
         const float shared = clampf((inner_product(&own, &goal, colours) + tiny) /
                                         (inner_product(&goal, &goal, colours) + tiny),
                                     0, 1);
-        /* Both are estimates, so a small share is chance, and a large one is the whole. */
-        add_part(&remainder, smoothstep(0.95f, 0.2f, shared), &goal, part);
-        /* Most sources have had no treatment, and their estimate is then an error of a few units.
-         * Lost saturation is never put back, as that would enlarge noise. */
+        add_part(&remainder, 1 - plainly * minf(shared / whole, 1), &goal, part);
+        /* Lost saturation is never put back, as that would enlarge noise. */
         add_part(&own, -shared, &goal, part);
         if (part != COLOURS)
             add_part(&remainder,

@@ -30,7 +30,7 @@ BhlToning bhl_toning(const BhlSamples *samples, const BhlStatistics *statistics,
     const float saturation = bhl_treatment_saturation(estimate);
     const float possible =
         smoothstep(0.92f, 0.75f, saturation) *
-        smoothstep(2.5f, 1.5f, statistics->scatter - 0.18f * minf(statistics->chroma, 25)) *
+        smoothstep(1.8f, 1.2f, statistics->scatter - 0.19f * minf(statistics->chroma, 25)) *
         smoothstep(12, 20, statistics->tonal_width) * smoothstep(45, 35, statistics->darkest) *
         smoothstep(58, 68, statistics->lightest);
     BhlToning toning = {smoothstep(1, 0.5f, statistics->chroma)};
