@@ -96,7 +96,7 @@ static void add_key(BhlTreatment *treatment, const Reading *source, const Readin
 static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const Reading *source,
                            const Reading *example)
 {
-    const float overreach = 1.5f; /* makes up for what the field's smoothing loses */
+    const float overreach = 1.5f;  /* makes up for what the field's smoothing loses */
     const float stiffness = 0.15f; /* less than a look's, as the moves are bounded already */
     BhlMap *start = bhl_mood_start(mood);
     g_autoptr(BhlColours) treated = bhl_map_colours(start, source->cells);
@@ -108,7 +108,7 @@ static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const Readi
             bhl_posterior_bounded(source->cells, treated, example->cells, overreach * mood->reach),
         .basis = bhl_field_new(bhl_analysis_samples(pair->source), bhl_analysis_cells(pair->source),
                                source->cells, start, BHL_EDGES_BOUNDED,
-                               stiffness * powf(256, pair->smoothness - 0.5f)),
+                               stiffness * bhl_pair_stiffness(pair)),
         .first_sigma = 20,
         .last_sigma = 10,
         .steps = (pair->iterations + 1) / 2,
@@ -134,7 +134,8 @@ BhlMap *bhl_intent_mood(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
     const float graded = smoothstep(4, 11, bhl_treatment_size(&example.treatment, source.cells));
     const float most_paling = 0.3f; /* of skin's chroma, short of a true monochrome */
     /* Water and sky can pass for a loss of saturation under a cast, but they are not muted. */
-    mood->skin.saturation = 1 - graded * smoothstep(22, 12, example.statistics.chroma) * minf(1 - bhl_treatment_saturation(&treatment), most_paling);
+    mood->skin.saturation = 1 - graded * smoothstep(22, 12, example.statistics.chroma) *
+                                    minf(1 - bhl_treatment_saturation(&treatment), most_paling);
     mood->skin.graded = graded;
     mood->reach = palette * (1 - 0.8f * graded);
     add_key(&treatment, &source, &example, palette * example.trust * (1 - graded));

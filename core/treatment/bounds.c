@@ -53,14 +53,20 @@ static inline Room room_of_grey(float l)
     return (Room){5.5f + 7 * middle, 6.5f + 12 * middle, 3 + 4.5f * middle};
 }
 
-/* Hues next to skin's keep more of their chroma, or a yellow wall would part from its shadows. */
-static inline Room room_of_colour(float chroma, Move hue, float free)
+/* Hues next to skin's move little further than it, or a yellow wall would part from its shadows. */
+static inline float warmth(float chroma, Move hue)
 {
-    const float warm = smoothstep(0.4f, 0.8f, skin_along(hue.a, hue.b));
+    return smoothstep(0.5f, 0.8f, skin_along(hue.a, hue.b)) * smoothstep(8, 30, chroma);
+}
+
+/* A dull colour may become grey, but no more vivid, nor of another hue. A vivid one keeps some of
+ * its chroma. */
+static inline Room room_of_colour(float chroma, float warm, float free)
+{
     const float vivid = chroma * smoothstep(5, 25, chroma);
 
-    return (Room){(1.15f - 0.45f * warm) * chroma, (0.7f - 0.5f * warm) * vivid,
-                  free * (0.6f - 0.2f * warm) * vivid};
+    return (Room){(1 - 0.45f * warm) * (1.15f * chroma - 0.3f * vivid),
+                  (0.7f - 0.45f * warm) * vivid, free * (0.6f - 0.3f * warm) * vivid};
 }
 
 /* Around a hue of 287 degrees. */
@@ -96,10 +102,12 @@ void bhl_bound_palette(float reach, const BhlColours *origin, const BhlColours *
         const float chroma = lengthf(a, b) + 1e-6f;
         const Move hue = {a / chroma, b / chroma}, move = {to.c[1][i] - a, to.c[2][i] - b};
         const float free = freedom(l, chroma, hue), scale = reach * free;
+        const float warm = warmth(chroma, hue);
         /* Other colours change as colours, and take what is left of the move as a tint. */
-        const Move change = within(move, hue, room_of_colour(chroma, hue, free), scale);
-        const Move tint = within((Move){move.a - change.a, move.b - change.b}, amber,
-                                 room_of_grey(l), scale * free);
+        const Move change = within(move, hue, room_of_colour(chroma, warm, free), scale);
+        const Move tint =
+            within((Move){move.a - change.a, move.b - change.b}, amber, room_of_grey(l),
+                   scale * free * (1 - 0.5f * maxf(warm, smoothstep(20, 50, chroma))));
         const Move as_skin = within(move, (Move){SKIN_COS, SKIN_SIN}, room_of_skin(chroma), scale);
         const Move kept = between((Move){change.a + tint.a, change.b + tint.b}, as_skin,
                                   skin_share(l, was.c[1][i], was.c[2][i]));
@@ -126,7 +134,7 @@ void bhl_bound_skin(const BhlTreatment *treatment, BhlSkinLeeway leeway, const B
                     const BhlColours *mapped)
 {
     const float most_loss = 1 - 0.62f * leeway.saturation;
-    const float most_turn = 0.13f + 0.12f * leeway.graded; /* radians */
+    const float most_turn = 0.15f + 0.1f * leeway.graded; /* radians */
     const BhlColours was = *origin, is = *mapped;
     float curve[BHL_BLOCK];
 
@@ -139,13 +147,15 @@ void bhl_bound_skin(const BhlTreatment *treatment, BhlSkinLeeway leeway, const B
         const float along = skin_along(is.c[1][i], is.c[2][i]);
         const float across = skin_across(is.c[1][i], is.c[2][i]);
         /* Dark skin turns red soonest, and vivid skin orange. */
-        const float most_gain = maxf(minf(3 + 0.13f * l, 15 - 0.2f * chroma), 3) + 3 * leeway.graded;
+        const float most_gain =
+            maxf(minf(3 + 0.13f * l, 15 - 0.2f * chroma), 3) + 3 * leeway.graded;
         const float gain = soft_limit(along - was_along,
                                       along < was_along ? 0.5f + most_loss * chroma : most_gain);
-        /* The 2 keeps the hue of the dullest colours from being held absurdly tight. */
-        const float new_chroma = maxf(was_along + gain, 0) + 2;
+        /* The 1 keeps the hue of the dullest colours from being held absurdly tight. */
+        const float new_chroma = maxf(was_along + gain, 0) + 1;
         /* Chroma is gained in the usual hue, so that ruddy skin gets no redder. */
-        const float same_hue = skin_across(was.c[1][i], was.c[2][i]) * minf(new_chroma / (chroma + 2), 1.1f);
+        const float same_hue =
+            skin_across(was.c[1][i], was.c[2][i]) * minf(new_chroma / (chroma + 1), 1.1f);
         /* Skin that was off colour may come further, back towards the usual hue. */
         const float healing = maxf(across < same_hue ? same_hue : -same_hue, 0);
         const float turn = soft_limit(across - same_hue, most_turn * new_chroma + 0.2f * healing);

@@ -22,7 +22,8 @@ static float depth_at(const BhlColours *colours, int end, float share)
         float within = 0;
 #pragma omp simd reduction(+ : within)
         for (int i = 0; i < colours->n; i++)
-            within += colours->weight[i] * clampf((middle - depth_of(colours, i, end)) / 4 + 0.5f, 0, 1);
+            within +=
+                colours->weight[i] * clampf((middle - depth_of(colours, i, end)) / 4 + 0.5f, 0, 1);
         *(within < share ? &low : &high) = middle;
     }
     return low;
@@ -39,7 +40,8 @@ static BhlEnds ends_of(const BhlColours *colours)
         const float edge = depth_at(colours, end, share);
         double sums[3] = {0}, mass = 0;
         for (int i = 0; i < colours->n; i++) {
-            const double weight = colours->weight[i] * fast_exp2(minf(edge - depth_of(colours, i, end), 0) / halving);
+            const double weight =
+                colours->weight[i] * fast_exp2(minf(edge - depth_of(colours, i, end), 0) / halving);
             mass += weight;
             for (int k = 0; k < 3; k++)
                 sums[k] += weight * colours->c[k][i];
@@ -132,9 +134,11 @@ float bhl_ends_agreement(const BhlColours *source, const BhlEnds *wanted)
     const float white = lengthf(to_white[0], lengthf(to_white[1], to_white[2]));
     /* The bounds can keep either end from its goal, so one may agree closely and the other roughly.
      * The distances, in Lab units, are those that under 1% of unrelated pairs meet by chance. */
-    const float by_black = smoothstep(1.6f, 0.7f, black) *
-                           (1 - has_white * smoothstep(1, 3, white) * smoothstep(0.3f, 0.7f, black));
-    const float by_white = has_white * smoothstep(0.7f, 0.35f, white) * smoothstep(7, 3.5f, black_tint);
+    const float by_black =
+        smoothstep(1.6f, 0.7f, black) *
+        (1 - has_white * smoothstep(1, 3, white) * smoothstep(0.3f, 0.7f, black));
+    const float by_white =
+        has_white * smoothstep(0.7f, 0.35f, white) * smoothstep(7, 3.5f, black_tint);
 
     return maxf(by_black, by_white);
 }

@@ -68,7 +68,8 @@ static double colour_spread(const BhlColours *colours, const Moments *moments)
     double spread = 1;
 
     for (int i = 0; i < colours->n; i++)
-        spread += colours->weight[i] * hypot(colours->c[1][i] - moments->mean[1], colours->c[2][i] - moments->mean[2]);
+        spread += colours->weight[i] *
+                  hypot(colours->c[1][i] - moments->mean[1], colours->c[2][i] - moments->mean[2]);
     return spread;
 }
 
@@ -82,7 +83,8 @@ BhlPosterior *bhl_posterior_bounded(const BhlColours *components, const BhlColou
 
     bhl_colours_moments(treated, from.mean, from.covariance);
     bhl_colours_moments(palette, to.mean, to.covariance);
-    const double scale = most_spreading * colour_spread(treated, &from) / colour_spread(palette, &to);
+    const double scale =
+        most_spreading * colour_spread(treated, &from) / colour_spread(palette, &to);
     *bounded = (Bounded){
         .rule = {bounded_step, bounded_free},
         .components = components,

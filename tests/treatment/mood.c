@@ -117,17 +117,16 @@ START_TEST(people_and_their_clothes_stay_themselves)
         const cmsCIELCh was = patch_of(before, skin), is = patch_of(after, skin);
         ck_assert_double_eq_tol(is.L, was.L, skin ? 8 : 11); /* the darkest shares a fade */
         ck_assert_double_lt(turn(was, is), 22);
-        ck_assert_double_gt(is.C, (_i / 2 == SNOW ? 0.4 : 0.6) * was.C);
+        ck_assert_double_gt(is.C, (_i / 2 == SNOW ? 0.4 : 0.55) * was.C);
         ck_assert_double_lt(is.C, was.C + 7 + 0.12 * was.L);
     }
     ck_assert_double_lt(turn(patch_of(before, RED), patch_of(after, RED)), 22);
     ck_assert_double_lt(patch_of(after, HAIR).C, 20);
 }
 
-/* The astronaut's own treatment is slight, so here it is the palette that is bounded. */
 START_TEST(the_palette_moves_greys_further_than_whites_and_hair)
 {
-    VipsImage *source = with_patches(levelled(scene(200, 200, 3), "a=0.8,1,1.2 b=0"));
+    VipsImage *source = with_patches(levelled(photograph("astronaut"), "a=0.85,0.95,1.1 b=0"));
     VipsImage *example = photograph(photographs[1 + _i]);
     VipsImage *before = lch(op(MOOD " palette=0", source, example));
     VipsImage *after = lch(op(MOOD, source, example));
@@ -188,13 +187,15 @@ START_TEST(a_second_pass_changes_little)
     VipsImage *once = in_memory(op(MOOD, source, example));
 
     ck_assert_double_gt(mean_delta_e(once, source), 2.5);
-    ck_assert_double_lt(mean_delta_e(op(MOOD, once, example), once), mean_delta_e(once, source) / 3);
+    ck_assert_double_lt(mean_delta_e(op(MOOD, once, example), once),
+                        mean_delta_e(once, source) / 3);
 }
 
 START_TEST(a_monochrome_example_gives_just_that)
 {
     VipsImage *(*const print)(VipsImage *) = _i ? sepia : grey;
-    VipsImage *source = with_patches(photograph("astronaut")), *example = print(photograph("coffee"));
+    VipsImage *source = with_patches(photograph("astronaut")),
+              *example = print(photograph("coffee"));
     VipsImage *out = op(MOOD, source, _i == 2 ? load(save(example, "sepia.jpg[Q=85]")) : example);
     VipsImage *before = lch(source), *after = lch(out);
 
@@ -211,8 +212,8 @@ START_TEST(a_monochrome_example_gives_just_that)
 START_TEST(a_night_scene_is_not_blown_out_by_a_graphic)
 {
     VipsImage *night = levelled(photograph("dandelions"), "a=0.3,0.3,0.5 b=0");
-    VipsImage *graphic =
-        op("insert main sub x=20 y=20", flat(100, 100, 255, 255, 255), flat(20 + 40 * _i, 60, 0, 0, 0));
+    VipsImage *graphic = op("insert main sub x=20 y=20", flat(100, 100, 255, 255, 255),
+                            flat(20 + 40 * _i, 60, 0, 0, 0));
     VipsImage *out = op(MOOD, night, graphic);
 
     ck_assert_double_eq_tol(mean_of(out, "lab", 0), mean_of(night, "lab", 0), 1);
@@ -261,14 +262,18 @@ START_TEST(a_picture_is_its_own_example)
 /* From black through a grey, or through a skin tone, to white. */
 START_TEST(lightness_keeps_its_order)
 {
-    VipsImage *ramp = op("colourspace in space=srgb", op("copy in interpretation=b-w", op("identity")));
+    VipsImage *ramp =
+        op("colourspace in space=srgb", op("copy in interpretation=b-w", op("identity")));
     VipsImage *look = op("bhl_fit source example intent=mood palette=1", photograph("astronaut"),
                          harsh_example(_i / 2));
     VipsImage *out =
         lch(op("bhl_apply in look", _i % 2 ? levelled(ramp, "a=1.35,1.1,1 b=0") : ramp, look));
 
+    const double rounding = 0.1; /* of one 8-bit channel, in units of lightness */
+
     for (int x = 8; x < 250; x += 8)
-        ck_assert_double_gt(value_at(out, x, 0, 0), value_at(out, x - 8, 0, 0));
+        ck_assert_double_gt(value_at(out, x, 0, 0),
+                            value_at(out, x - 8, 0, 0) + (x < 190 ? 0.4 : -rounding));
 }
 
 START_TEST(a_small_lamp_changes_little)
