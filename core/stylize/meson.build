@@ -1,5 +1,5 @@
 network = static_library('network',
-  files('cascade.c', 'detail.c', 'model.c', 'network.c', 'safetensors.c'),
+  files('adain.c', 'detail.c', 'model.c', 'network.c', 'safetensors.c', 'stylize.c'),
   c_args: core_args,
   gnu_symbol_visibility: 'hidden',
   dependencies: [core_dep, json])

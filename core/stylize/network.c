@@ -13,6 +13,25 @@ typedef struct {
     const BhlFeatures *in, *out;
 } Work;
 
+/* A doubled position lies a quarter of the way from its own centre to a neighbour's. */
+static inline float quarter_way(float own, float neighbour)
+{
+    return 0.75f * own + 0.25f * neighbour;
+}
+
+static void interpolate_row(const float *own, const float *neighbour, int width,
+                            float *restrict row)
+{
+    row[0] = quarter_way(own[0], neighbour[0]);
+    for (int x = 0; x < width - 1; x++) {
+        const float left = quarter_way(own[x], neighbour[x]);
+        const float right = quarter_way(own[x + 1], neighbour[x + 1]);
+        row[2 * x + 1] = quarter_way(left, right);
+        row[2 * x + 2] = quarter_way(right, left);
+    }
+    row[2 * width - 1] = quarter_way(own[width - 1], neighbour[width - 1]);
+}
+
 /* Row y of the resized input, which is never made whole. */
 static void fetch_row(const Work *work, int channel, int y, float *restrict row)
 {
@@ -31,6 +50,11 @@ static void fetch_row(const Work *work, int channel, int y, float *restrict row)
         for (int x = 0; x < width; x++)
             row[2 * x] = row[2 * x + 1] = plane[y / 2 * width + x];
         break;
+    case BHL_RESIZE_BILINEAR: {
+        const int neighbour = CLAMP(y / 2 + (y % 2 ? 1 : -1), 0, work->in->height - 1);
+        interpolate_row(plane + y / 2 * width, plane + neighbour * width, width, row);
+        break;
+    }
     default:
         memcpy(row, plane + y * width, sizeof(float) * width);
     }
@@ -63,9 +87,7 @@ static void run_band(gconstpointer state, int band)
 
 static int resized(BhlResize resize, int length)
 {
-    return resize == BHL_RESIZE_POOL     ? length / 2
-           : resize == BHL_RESIZE_DOUBLE ? 2 * length
-                                         : length;
+    return resize == BHL_RESIZE_NONE ? length : resize == BHL_RESIZE_POOL ? length / 2 : 2 * length;
 }
 
 BhlFeatures *bhl_stage_run(const BhlStage *stage, const BhlFeatures *in, int threads)

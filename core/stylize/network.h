@@ -9,8 +9,9 @@ enum {
 
 typedef enum {
     BHL_RESIZE_NONE,
-    BHL_RESIZE_POOL,   /* the greatest of each 2 x 2 block */
-    BHL_RESIZE_DOUBLE, /* each value becomes a 2 x 2 block */
+    BHL_RESIZE_POOL,     /* the greatest of each 2 x 2 block */
+    BHL_RESIZE_DOUBLE,   /* each value becomes a 2 x 2 block */
+    BHL_RESIZE_BILINEAR, /* doubling by linear interpolation between the centres of positions */
 } BhlResize;
 
 /* Resizes, then convolves with mirrored borders. */

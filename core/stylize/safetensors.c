@@ -1,14 +1,14 @@
 #include "core/stylize/safetensors.h"
 
 #include "core/base/error.h"
+#include "core/base/json_depth.h"
 
 #include <json-glib/json-glib.h>
 #include <math.h>
 
 enum {
     LENGTH_BYTES = 8,
-    MAX_HEADER_BYTES = 65536,
-    MAX_BRACKETS = 1024
+    MAX_HEADER_BYTES = 65536
 };
 
 typedef struct {
@@ -23,16 +23,6 @@ struct BhlTensors {
     GArray *taken;
 };
 
-/* The parser recurses at each one, and would run out of stack. */
-static gboolean has_too_many_brackets(const char *text, gsize length)
-{
-    int count = 0;
-
-    for (gsize i = 0; i < length; i++)
-        count += text[i] == '[' || text[i] == '{';
-    return count > MAX_BRACKETS;
-}
-
 static gboolean read_header(BhlTensors *tensors, const guint8 *bytes, gsize size, GError **error)
 {
     guint64 length = 0;
@@ -45,12 +35,13 @@ static gboolean read_header(BhlTensors *tensors, const guint8 *bytes, gsize size
         return bhl_refuse(error, "it ends within its header");
 
     const char *text = (const char *)bytes + LENGTH_BYTES;
-    if (length > MAX_HEADER_BYTES || has_too_many_brackets(text, length))
+    if (length > MAX_HEADER_BYTES)
         return bhl_refuse(error, "its header describes far more than this model");
-    if (length == 0 || !json_parser_load_from_data(tensors->parser, text, (gssize)length, NULL) ||
+    if (length == 0 || !bhl_json_is_shallow(text, length) ||
+        !json_parser_load_from_data(tensors->parser, text, (gssize)length, NULL) ||
         !json_parser_get_root(tensors->parser) ||
         !JSON_NODE_HOLDS_OBJECT(json_parser_get_root(tensors->parser)))
-        return bhl_refuse(error, "its header is not a JSON object");
+        return bhl_refuse(error, "its header is not a JSON object, or is nested too deeply");
     tensors->header = json_node_get_object(json_parser_get_root(tensors->parser));
     tensors->values = bytes + LENGTH_BYTES + length;
     tensors->size = size - LENGTH_BYTES - length;
@@ -164,6 +155,11 @@ static float *read_entry(BhlTensors *tensors, JsonObject *entry, int rank, int *
     return copy_values(tensors->values + span.begin, count, values, error)
                ? g_steal_pointer(&values)
                : NULL;
+}
+
+gboolean bhl_tensors_has(const BhlTensors *tensors, const char *name)
+{
+    return json_object_has_member(tensors->header, name);
 }
 
 float *bhl_tensors_read(BhlTensors *tensors, const char *name, int rank, int *shape, int most,

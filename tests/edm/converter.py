@@ -1,7 +1,5 @@
 """bhl-edm-model, on checkpoints written here in PyTorch's format, and its model in use."""
 
-import importlib
-import json
 import math
 import os
 import pickle
@@ -11,10 +9,14 @@ import struct
 import unittest
 from pathlib import Path
 
-programs = importlib.import_module("tests.vips-op.programs")
+import programs
+
 CONVERTER = programs.ROOT / "scripts/bhl-edm-model"
 NAMES = runpy.run_path(CONVERTER)
 LAYERS = ["11", "12", "21", "22", "31", "32", "33", "34", "41"]
+HOURGLASS = programs.ROOT / "share/bhl/hourglass-decoder.safetensors"
+# The real networks' channels after each of those layers, which the hourglass's decoder needs.
+WIDTHS = dict(zip(["0", *LAYERS], [3, 16, 16, 32, 32, 64, 64, 64, 64, 128]))
 PAIR = (programs.CAT, programs.COFFEE)
 
 
@@ -46,20 +48,14 @@ def checkpoint(tensors):
 
 
 def read_model(path):
-    data = Path(path).read_bytes()
-    end = 8 + int.from_bytes(data[:8], "little")
-    return {
-        name: (tuple(entry["shape"]), data[end:][slice(*entry["data_offsets"])])
-        for name, entry in json.loads(data[8:end]).items()
-        if name != "__metadata__"
-    }
+    return NAMES["from_safetensors"](Path(path).read_bytes())
 
 
 class Converter(programs.ProgramTest):
     def setUp(self):
         super().setUp()
         self.places = {"XDG_DATA_HOME": f"{self.folder}/own", "XDG_DATA_DIRS": f"{self.folder}/all"}
-        self.expected = {}
+        self.expected = read_model(HOURGLASS)
         for level, depth in enumerate((1, 3, 5, 9)):
             encoder, decoder = NAMES["ENCODERS"][level], NAMES["DECODERS"][level]
             layers = LAYERS[:depth]
@@ -69,12 +65,15 @@ class Converter(programs.ProgramTest):
     def write_network(self, file, name, layers):
         numbers = random.Random(name)
         tensors = {"conv11_aux.bias": ((1,), bytes(4))}
+        inputs = WIDTHS["41"] if name == "dec4" else 3
         for index, layer in enumerate(layers):
             side = 1 if layer == "0" else 3
-            for part, shape in (("weight", (3, 3, side, side)), ("bias", (3,))):
-                values = [numbers.uniform(-0.1, 0.17) for _ in range(math.prod(shape))]
+            outputs = WIDTHS[layer] if name == "enc4" else 3
+            for part, shape in (("weight", (outputs, inputs, side, side)), ("bias", (outputs,))):
+                values = [numbers.uniform(-0.3, 0.5) / inputs for _ in range(math.prod(shape))]
                 entry = (shape, struct.pack(f"<{len(values)}f", *values))
                 tensors[f"conv{layer}.{part}"] = self.expected[f"{name}.{index}.{part}"] = entry
+            inputs = outputs
         self.last_file = self.folder / f"clone/trained_models/{file}_E20.pth"
         self.last_file.parent.mkdir(parents=True, exist_ok=True)
         self.last_file.write_bytes(checkpoint(tensors))
@@ -101,9 +100,10 @@ class Converter(programs.ProgramTest):
         self.convert("clone", "--output=model")
         for name, *options in (
             ("edm_stylize", "--model=model", "--working-size=96"),
+            ("edm_stylize", "--model=model", "--working-size=96", "--network=hourglass"),
             ("edm_transfer",),
         ):
-            with self.subTest(name):
+            with self.subTest((name, *options)):
                 self.vips(name, *PAIR, "expected.tif", *options, "--vips-concurrency=1")
                 piped = PAIR[0].read_bytes()
                 self.vips(name, "stdin", PAIR[1], "piped.tif", *options, input=piped)
@@ -138,6 +138,14 @@ class Converter(programs.ProgramTest):
                 self.assertEqual(self.read("model"), b"old")
         self.assertIn("git clone", self.convert("elsewhere", status=1))
 
+    def test_another_decoder_may_be_given(self):
+        other = {"hourglass.0.bias": NAMES["Tensor"]((1,), bytes(4))}
+        (self.folder / "decoder").write_bytes(NAMES["to_safetensors"](other))
+        self.convert("clone", "--output=model", "--hourglass=decoder")
+        self.assertEqual(read_model(self.folder / "model")["hourglass.0.bias"], ((1,), bytes(4)))
+        for path, cause in (("missing", "No such file"), (programs.CAT, "not a safetensors")):
+            self.assertIn(cause, self.convert("clone", "--hourglass", path, status=1))
+
     def test_only_a_file_is_replaced(self):
         os.mkfifo(self.folder / "pipe")
         for output in ("pipe", "clone"):
@@ -148,9 +156,8 @@ class Converter(programs.ProgramTest):
     )
     def test_the_real_clone_gives_the_real_model(self):
         self.convert(os.environ["BHL_EDM_UPSTREAM"], "--output=model")
-        self.assertTrue(
-            read_model(self.folder / "model") == read_model(os.environ["BHL_EDM_MODEL"])
-        )
+        expected = read_model(os.environ["BHL_EDM_MODEL"]) | read_model(HOURGLASS)
+        self.assertTrue(read_model(self.folder / "model") == expected)
 
 
 if __name__ == "__main__":

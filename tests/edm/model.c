@@ -11,6 +11,10 @@ static const struct {
     {"enc1.0.weight", "enc1.0.w\xff", "not a JSON object"},
     {"dec4.8.bias", "dec4.9.bias", "no tensor dec4.8.bias"},
     {"\"enc1.0.bias\":", "\"enc1.0.bias\":7,\"x\":", "no tensor enc1.0.bias"},
+    {"hourglass.8.bias", "hourglass.9.bias", "no tensor hourglass.8.bias"},
+    {"hourglass.3.weight\":{\"dtype\":\"F32\",\"shape\":[3",
+     "hourglass.3.weight\":{\"dtype\":\"F32\",\"shape\":[4",
+     "hourglass.3.weight: dimension 1 of its shape is not 3"},
     {"\"F32\"", "\"F16\"", "tensor enc1.0.weight: its dtype is not F32"},
     {"\"F32\"", "null", "dtype"},
     {"\"F32\"", "[]", "dtype"},
@@ -54,7 +58,7 @@ START_TEST(a_value_that_is_not_finite_is_refused)
     g_autoptr(ModelFile) file = seeded_model_file(1);
 
     memset(file->values->data + file->values->len - 4, 0xff, 4);
-    assert_refused(file, "dec4.8.bias: it holds a value that is not finite");
+    assert_refused(file, "hourglass.8.bias: it holds a value that is not finite");
 }
 
 START_TEST(a_header_too_deep_or_too_long_is_not_parsed)
@@ -63,7 +67,7 @@ START_TEST(a_header_too_deep_or_too_long_is_not_parsed)
     g_autofree char *filling = _i ? g_strnfill(50000, '[') : g_strnfill(70000, ' ');
 
     g_string_insert(file->header, file->header->len - strlen("{}}"), filling);
-    assert_refused(file, "far more than this model");
+    assert_refused(file, _i ? "nested too deeply" : "far more than this model");
 }
 
 START_TEST(a_file_cut_anywhere_is_refused)

@@ -1,5 +1,6 @@
 #include "tests/edm/model_fuzzer.h"
 
+#include "core/stylize/stylize.h"
 #include "tests/edm/seeded.h"
 
 /* A refusal has a message, and what is accepted can be run. Frees both. */
@@ -16,6 +17,13 @@ static void check_outcome(BhlModel *model, GError *error)
         bhl_features_replace(&picture, bhl_network_run(&model->encoders[level], picture, 1));
         bhl_features_replace(&picture, bhl_network_run(&model->decoders[level], picture, 1));
         g_assert_true(picture->width == 8 && picture->channels == 3);
+    }
+    if (model->hourglass.count) {
+        g_autoptr(BhlFeatures) picture = seeded_features(8, 8, 3, 1);
+        const BhlStylizeOptions options = {model, bhl_edm_layer, 15, 1, 1};
+        bhl_features_replace(
+            &picture, bhl_stylize_hourglass(&options, picture, &(BhlStyle){picture, 1}, 1, NULL));
+        g_assert_true(!picture || picture->channels == 3);
     }
     bhl_model_free(model);
 }

@@ -1,6 +1,6 @@
 /* The kernels and small seeded networks against a naive convolution, and the cascade on them. */
 #include "core/base/error.h"
-#include "core/stylize/cascade.h"
+#include "core/stylize/stylize.h"
 #include "tests/edm/seeded.h"
 #include "tests/suite.h"
 #include "tests/tier.h"
@@ -147,8 +147,8 @@ START_TEST(the_cascade_blends_each_level_from_the_deepest)
     g_autoptr(BhlFeatures) first = seeded_features(32, 32, 3, 2),
                            second = seeded_features(16, 48, 3, 3);
     const BhlStyle styles[] = {{first, 0.25}, {second, 0.75}};
-    const BhlCascade cascade = {model, bhl_edm_layer, 1 << 2 | 1 << 0, 0.5f, 2};
-    g_autoptr(BhlFeatures) out = bhl_cascade_run(&cascade, picture, styles, 2, NULL);
+    const BhlStylizeOptions options = {model, bhl_edm_layer, 1 << 2 | 1 << 0, 0.5f, 2};
+    g_autoptr(BhlFeatures) out = bhl_stylize_cascade(&options, picture, styles, 2, NULL);
 
     for (int level = 2; level >= 0; level -= 2) {
         const BhlNetwork *encoder = &model->encoders[level];
@@ -174,15 +174,17 @@ static gboolean stop_half_way(gpointer state, double done, GError **error)
     return done < 0.5 || bhl_refuse(error, "stopped");
 }
 
-START_TEST(the_cascade_stops_when_told)
+static BhlStylize *const networks[] = {bhl_stylize_cascade, bhl_stylize_hourglass};
+
+START_TEST(a_network_stops_when_told)
 {
     g_autoptr(BhlModel) model = seeded_model(1);
     g_autoptr(BhlFeatures) picture = seeded_features(20, 20, 3, 1);
     g_autoptr(GError) error = NULL;
     double latest = 0;
-    const BhlCascade cascade = {model, bhl_edm_layer, 15, 1, 1, stop_half_way, &latest};
+    const BhlStylizeOptions options = {model, bhl_edm_layer, 15, 1, 1, stop_half_way, &latest};
 
-    ck_assert_ptr_null(bhl_cascade_run(&cascade, picture, &(BhlStyle){picture, 1}, 1, &error));
+    ck_assert_ptr_null(networks[_i](&options, picture, &(BhlStyle){picture, 1}, 1, &error));
     ck_assert_str_eq(error->message, "stopped");
     ck_assert_double_eq(latest, 0.5);
 }
@@ -192,12 +194,13 @@ START_TEST(weights_that_overflow_are_an_error)
     g_autoptr(BhlModel) model = seeded_model(1);
     g_autoptr(BhlFeatures) picture = seeded_features(20, 20, 3, 1);
     g_autoptr(GError) error = NULL;
-    const BhlNetwork *network = _i ? &model->encoders[1] : &model->decoders[1];
-    const BhlCascade cascade = {model, bhl_edm_layer, 1 << 1, 1, 1};
+    const BhlNetwork *network = (const BhlNetwork *[]){
+        &model->decoders[1], &model->hourglass, &model->encoders[1], &model->encoders[3]}[_i];
+    const BhlStylizeOptions options = {model, bhl_edm_layer, 1 << 1, 1, 1};
 
     for (int i = 0; i < network->count; i++)
         network->stages[i].convolution.weight[0] = 1e30f;
-    ck_assert_ptr_null(bhl_cascade_run(&cascade, picture, &(BhlStyle){picture, 1}, 1, &error));
+    ck_assert_ptr_null(networks[_i % 2](&options, picture, &(BhlStyle){picture, 1}, 1, &error));
     ck_assert_ptr_nonnull(error);
 }
 
@@ -208,6 +211,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_tier_adds_the_products_of_rows);
     tcase_add_loop_test(tests, each_level_s_networks_agree_with_naive_ones, 0, 2 * BHL_LEVELS);
     tcase_add_test(tests, the_cascade_blends_each_level_from_the_deepest);
-    tcase_add_test(tests, the_cascade_stops_when_told);
-    tcase_add_loop_test(tests, weights_that_overflow_are_an_error, 0, 2);
+    tcase_add_loop_test(tests, a_network_stops_when_told, 0, 2);
+    tcase_add_loop_test(tests, weights_that_overflow_are_an_error, 0, 4);
 }

@@ -9,17 +9,6 @@ enum {
     SKIPPED = 77
 };
 
-static BhlModel *real_model(void)
-{
-    g_autofree char *bytes = NULL;
-    gsize size = 0;
-
-    ck_assert(g_file_get_contents(g_getenv("BHL_EDM_MODEL"), &bytes, &size, NULL));
-    BhlModel *model = bhl_model_parse((const guint8 *)bytes, size, NULL);
-    ck_assert_ptr_nonnull(model);
-    return model;
-}
-
 static VipsImage *reference_image(const char *name)
 {
     g_autofree char *path = g_build_filename(g_getenv("BHL_EDM_REFERENCE"), name, NULL);

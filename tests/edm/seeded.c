@@ -63,6 +63,11 @@ static void add_convolution(ModelFile *file, GRand *random, const char *name, in
         add_value(file, o < 3 ? g_rand_double_range(random, -0.01, 0.01) : -0.4);
 }
 
+static int width_after(int level, int stage)
+{
+    return stage ? 3 + (stage + level) % 4 : 3;
+}
+
 ModelFile *seeded_model_file(guint32 seed)
 {
     static const int depths[BHL_LEVELS] = {1, 3, 5, 9};
@@ -74,10 +79,15 @@ ModelFile *seeded_model_file(guint32 seed)
         for (int i = 0, depth = depths[level], inputs = 3; i <= 2 * depth; i++) {
             g_autofree char *name = g_strdup_printf("%s%d.%d", i > depth ? "dec" : "enc", level + 1,
                                                     i > depth ? i - depth - 1 : i);
-            const int outputs = i == 0 || i == 2 * depth ? 3 : 3 + (i + level) % 4;
+            const int outputs = i == 2 * depth ? 3 : width_after(level, i);
             add_convolution(file, random, name, inputs, outputs, i ? 3 : 1);
             inputs = outputs;
         }
+    for (int i = 0; i < depths[3]; i++) {
+        g_autofree char *name = g_strdup_printf("hourglass.%d", i);
+        add_convolution(file, random, name, width_after(3, depths[3] - i),
+                        width_after(3, depths[3] - i - 1), 3);
+    }
     g_string_append(file->header, "\"__metadata__\":{}}");
     return file;
 }
@@ -106,6 +116,17 @@ void model_file_free(ModelFile *file)
     g_string_free(file->header, TRUE);
     g_byte_array_unref(file->values);
     g_free(file);
+}
+
+BhlModel *real_model(void)
+{
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+
+    g_assert_true(g_file_get_contents(g_getenv("BHL_EDM_MODEL"), &bytes, &size, NULL));
+    BhlModel *model = bhl_model_parse((const guint8 *)bytes, size, NULL);
+    g_assert_nonnull(model);
+    return model;
 }
 
 BhlModel *seeded_model(guint32 seed)

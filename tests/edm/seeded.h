@@ -21,3 +21,5 @@ void model_file_free(ModelFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModelFile, model_file_free)
 
 BhlModel *seeded_model(guint32 seed);
+/* The model that the variable BHL_EDM_MODEL names. */
+BhlModel *real_model(void);

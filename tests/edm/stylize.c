@@ -1,8 +1,17 @@
-/* edm_stylize, on a small seeded model. */
+/* edm_stylize, on a small seeded model. With BHL_TEST_HOURGLASS set, it tests that network. */
 #include "tests/edm/seeded.h"
 #include "tests/vips-op/pictures.h"
 
 #include <math.h>
+
+static const char *network; /* the option that chooses it */
+
+static void write_model(const ModelFile *file)
+{
+    g_autoptr(GByteArray) bytes = model_file_bytes(file);
+
+    ck_assert(g_file_set_contents(scratch("model"), (const char *)bytes->data, bytes->len, NULL));
+}
 
 /* The call, with options; it lasts until the next. */
 static const char *with(const char *options)
@@ -12,10 +21,10 @@ static const char *with(const char *options)
 
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_autoptr(ModelFile) file = seeded_model_file(1);
-        g_autoptr(GByteArray) bytes = model_file_bytes(file);
-        ck_assert(g_file_set_contents(path, (const char *)bytes->data, bytes->len, NULL));
+        write_model(file);
     }
-    g_snprintf(call, sizeof call, "edm_stylize content style model=%s %s", path, options);
+    g_snprintf(call, sizeof call, "edm_stylize content style model=%s%s %s", path, network,
+               options);
     return g_strchomp(call);
 }
 
@@ -186,7 +195,7 @@ static void cancel_at_a_quarter(VipsImage *image, const VipsProgress *progress, 
         vips_image_set_kill(image, TRUE);
 }
 
-START_TEST(the_cascade_reports_progress_and_can_be_cancelled)
+START_TEST(a_network_reports_progress_and_can_be_cancelled)
 {
     VipsImage *content = scene(64, 1, 1);
     int latest = 0;
@@ -210,20 +219,49 @@ START_TEST(a_bad_model_s_message_says_what_to_do)
     assert_mentions(message, "bhl-edm-model");
 }
 
+START_TEST(an_unknown_network_is_refused)
+{
+    assert_mentions(refusal(with("network=hour"), scene(9, 9, 1), scene(9, 9, 2)),
+                    "network must be cascade or hourglass, not \"hour\"");
+}
+
+START_TEST(a_model_without_the_hourglass_serves_the_cascade_and_says_what_to_do)
+{
+    VipsImage *content = scene(64, 48, 1), *style = dark_style();
+    VipsImage *cascade = op(with(""), content, style);
+    g_autoptr(ModelFile) file = seeded_model_file(1);
+
+    ck_assert(!same_bytes(op(with("network=hourglass"), content, style), cascade));
+    g_string_replace(file->header, "hourglass.", "other.", 0);
+    write_model(file);
+    ck_assert(same_bytes(op(with("network=cascade"), content, style), cascade));
+    const char *message = refusal(with("network=hourglass strength=0.9"), content, style);
+    assert_mentions(message, "made without the hourglass");
+    assert_mentions(message, "bhl-edm-model");
+}
+
 void add_tests(TCase *tests)
 {
+    const gboolean hourglass = g_getenv("BHL_TEST_HOURGLASS") != NULL;
+
+    network = hourglass ? " network=hourglass" : "";
     add_picture_fixture(tests);
     tcase_add_loop_test(tests, any_size_takes_the_style_s_colours, 0, 7);
     tcase_add_test(tests, strength_starts_from_the_content);
     tcase_add_test(tests, styles_are_weighted);
     tcase_add_test(tests, levels_are_chosen_in_any_order);
-    tcase_add_test(tests, detail_finer_than_the_working_size_comes_back);
     tcase_add_loop_test(tests, a_picture_is_stylised_as_it_is_displayed, 1, 9);
-    tcase_add_loop_test(tests, a_picture_keeps_its_kind_and_profile, 0, 4);
     tcase_add_test(tests, grey_stays_grey_only_with_a_grey_style);
     tcase_add_test(tests, what_is_hidden_counts_for_nothing);
     tcase_add_test(tests, nan_does_not_spread);
     tcase_add_test(tests, one_sequential_image_may_play_several_parts);
-    tcase_add_test(tests, the_cascade_reports_progress_and_can_be_cancelled);
+    tcase_add_test(tests, a_network_reports_progress_and_can_be_cancelled);
+    /* The rest are of what comes before and after the network. */
+    if (hourglass)
+        return;
+    tcase_add_test(tests, detail_finer_than_the_working_size_comes_back);
+    tcase_add_loop_test(tests, a_picture_keeps_its_kind_and_profile, 0, 4);
+    tcase_add_test(tests, a_model_without_the_hourglass_serves_the_cascade_and_says_what_to_do);
+    tcase_add_test(tests, an_unknown_network_is_refused);
     tcase_add_loop_test(tests, a_bad_model_s_message_says_what_to_do, 0, 3);
 }

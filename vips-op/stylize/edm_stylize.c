@@ -1,5 +1,5 @@
-#include "core/stylize/cascade.h"
 #include "core/stylize/detail.h"
+#include "core/stylize/stylize.h"
 #include "vips-op/common/failure.h"
 #include "vips-op/ops/inputs.h"
 #include "vips-op/read/mask.h"
@@ -77,7 +77,7 @@ static gboolean read_styles(BhlOperation *operation, Job *job, GError **error)
         if (!copy)
             return bhl_blame(style_names[i], error);
         job->styles[job->style_count++] = (BhlStyle){
-            bhl_turn(copy, vips_image_get_orientation(image), FALSE), operation->weights[i]};
+            bhl_orient(copy, vips_image_get_orientation(image), FALSE), operation->weights[i]};
         total += operation->weights[i];
     }
     for (int i = 0; i < job->style_count; i++)
@@ -101,6 +101,13 @@ static gboolean parse_levels(const char *text, guint *levels, GError **error)
                       BHL_LEVELS, text);
 }
 
+static gboolean parse_network(const char *text, gboolean *hourglass, GError **error)
+{
+    *hourglass = text && !g_ascii_strcasecmp(text, "hourglass");
+    return !text || *hourglass || !g_ascii_strcasecmp(text, "cascade") ||
+           bhl_refuse(error, "network must be cascade or hourglass, not \"%s\"", text);
+}
+
 /* libvips reports only on its own pipelines, so this sends the content's signals as it would. */
 static void announce(VipsProgress *progress, const char *signal)
 {
@@ -122,22 +129,22 @@ static gboolean report(gpointer state, double done, GError **error)
 }
 
 static BhlFeatures *stylize(const BhlOperation *operation, const Job *job, const BhlModel *model,
-                            guint levels, GError **error)
+                            BhlStylize *network, guint levels, GError **error)
 {
     const int orientation = vips_image_get_orientation(operation->source);
     g_autoptr(GTimer) timer = g_timer_new();
     VipsProgress progress = {
         .im = operation->source, .tpels = VIPS_IMAGE_N_PELS(operation->source), .start = timer};
-    const BhlCascade cascade = {
+    const BhlStylizeOptions options = {
         model,  bhl_edm_layer, levels, operation->strength, vips_concurrency_get(),
         report, &progress};
-    g_autoptr(BhlFeatures) upright = bhl_turn(job->content, orientation, FALSE);
+    g_autoptr(BhlFeatures) upright = bhl_orient(job->content, orientation, FALSE);
 
     announce(&progress, "preeval");
     g_autoptr(BhlFeatures) result =
-        bhl_cascade_run(&cascade, upright, job->styles, job->style_count, error);
+        network(&options, upright, job->styles, job->style_count, error);
     announce(&progress, "posteval");
-    return result ? bhl_turn(result, orientation, TRUE) : NULL;
+    return result ? bhl_orient(result, orientation, TRUE) : NULL;
 }
 
 static void restore_tile(gconstpointer detail, const BhlTile *in, const BhlTile *out)
@@ -168,18 +175,22 @@ static gboolean render(BhlOperation *operation, const Job *job, BhlFeatures **st
 gboolean edm_stylize_build(BhlOperation *operation, GError **error)
 {
     guint levels = 0;
+    gboolean hourglass = FALSE;
 
-    if (!parse_levels(operation->levels, &levels, error) ||
+    if (!parse_network(operation->network, &hourglass, error) ||
+        !parse_levels(operation->levels, &levels, error) ||
         !bhl_inputs_check_weights(operation, style_names, error))
         return FALSE;
     if (operation->strength == 0)
         return bhl_inputs_pass_through(operation, error);
 
-    g_autoptr(BhlModel) model = bhl_model_load(operation->model, error);
+    g_autoptr(BhlModel) model = bhl_model_load(operation->model, hourglass, error);
     g_auto(Job) job = {g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)bhl_picture_free)};
     if (!model || !read_masks(operation, &job, error) || !read_content(operation, &job, error) ||
         !read_styles(operation, &job, error))
         return FALSE;
-    g_autoptr(BhlFeatures) stylized = stylize(operation, &job, model, levels, error);
+    g_autoptr(BhlFeatures) stylized =
+        stylize(operation, &job, model, hourglass ? bhl_stylize_hourglass : bhl_stylize_cascade,
+                levels, error);
     return stylized && render(operation, &job, &stylized, error);
 }

@@ -3,3 +3,7 @@ engine_sources += files(
   'model_file.c',
   'reduce.c',
 )
+
+# bhl-edm-model looks for this in ../share/bhl, from its own folder.
+install_data(meson.project_source_root() / 'share/bhl/hourglass-decoder.safetensors',
+  install_dir: 'share/bhl')

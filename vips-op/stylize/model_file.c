@@ -37,18 +37,30 @@ static gboolean check_file(const char *path, GError **error)
            bhl_refuse(error, "it is over the limit of %d MiB", BHL_MAX_MODEL_BYTES >> 20);
 }
 
-BhlModel *bhl_model_load(const char *path, GError **error)
+static BhlModel *read_file(const char *path, gboolean hourglass, GError **error)
 {
-    g_autofree char *chosen = path ? g_strdup(path) : default_path();
     g_autofree char *bytes = NULL;
-    g_autoptr(GError) cause = NULL;
-    BhlModel *model = NULL;
     gsize size = 0;
 
-    if (!check_file(chosen, &cause) || !g_file_get_contents(chosen, &bytes, &size, &cause) ||
-        !(model = bhl_model_parse((const guint8 *)bytes, size, &cause)))
+    if (!check_file(path, error) || !g_file_get_contents(path, &bytes, &size, error))
+        return NULL;
+    g_autoptr(BhlModel) model = bhl_model_parse((const guint8 *)bytes, size, error);
+    if (model && hourglass && !model->hourglass.count) {
+        bhl_refuse(error, "it serves only the cascade, as it was made without the hourglass");
+        return NULL;
+    }
+    return g_steal_pointer(&model);
+}
+
+BhlModel *bhl_model_load(const char *path, gboolean hourglass, GError **error)
+{
+    g_autofree char *chosen = path ? g_strdup(path) : default_path();
+    g_autoptr(GError) cause = NULL;
+    BhlModel *model = read_file(chosen, hourglass, &cause);
+
+    if (!model)
         bhl_refuse(error,
-                   "cannot use the model %s: %s. To make one, run\n"
+                   "cannot use the model %s: %s. To make a new one, run\n"
                    "  git clone https://github.com/MingSun-Tse/Collaborative-Distillation\n"
                    "  bhl-edm-model Collaborative-Distillation%s",
                    chosen, cause->message, path ? " --output FILE" : "");

@@ -13,7 +13,7 @@ enum {
     PLANES
 };
 
-/* Each small pixel sums the exact area that it covers, so that the copy lies true on the picture.
+/* Each small pixel sums the exact area that it covers, so that the copy aligns with the picture.
  * Unlike vips_resize(), this converts every pixel only once. */
 typedef struct {
     const BhlPicture *picture;
@@ -151,7 +151,7 @@ BhlFeatures *bhl_reduce(const BhlPicture *picture, VipsImage *mask, int size, GE
     return copy;
 }
 
-static void turn_plane(const BhlFeatures *copy, const float *plane, int orientation, float *out)
+static void orient_plane(const BhlFeatures *copy, const float *plane, int orientation, float *out)
 {
     const gboolean mirror_x = orientation == 2 || orientation == 3 || orientation >= 7;
     const gboolean mirror_y =
@@ -165,7 +165,7 @@ static void turn_plane(const BhlFeatures *copy, const float *plane, int orientat
         }
 }
 
-BhlFeatures *bhl_turn(const BhlFeatures *copy, int orientation, gboolean back)
+BhlFeatures *bhl_orient(const BhlFeatures *copy, int orientation, gboolean back)
 {
     BhlFeatures *turned = orientation > 4 ? bhl_features_new(copy->height, copy->width, 3)
                                           : bhl_features_new(copy->width, copy->height, 3);
@@ -173,10 +173,10 @@ BhlFeatures *bhl_turn(const BhlFeatures *copy, int orientation, gboolean back)
     if (back)
         orientation = bhl_inverse_orientation(orientation);
     for (int k = 0; k < 3; k++)
-        turn_plane(copy, bhl_features_plane(copy, k), orientation, bhl_features_plane(turned, k));
+        orient_plane(copy, bhl_features_plane(copy, k), orientation, bhl_features_plane(turned, k));
     if (copy->weight) {
         turned->weight = g_new(float, bhl_features_count(copy));
-        turn_plane(copy, copy->weight, orientation, turned->weight);
+        orient_plane(copy, copy->weight, orientation, turned->weight);
     }
     return turned;
 }

@@ -11,4 +11,4 @@ BhlFeatures *bhl_reduce(const BhlPicture *picture, VipsImage *mask, int size, GE
 
 /* Turns a copy, with its weights, from how it is stored to how an EXIF orientation displays it, or
  * back again. */
-BhlFeatures *bhl_turn(const BhlFeatures *copy, int orientation, gboolean back);
+BhlFeatures *bhl_orient(const BhlFeatures *copy, int orientation, gboolean back);
