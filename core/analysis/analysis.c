@@ -1,5 +1,6 @@
 #include "core/analysis/analysis.h"
 
+#include "core/analysis/chart.h"
 #include "core/analysis/slic.h"
 
 enum {
@@ -14,6 +15,7 @@ struct BhlAnalysis {
     BhlColours *superpixels;
     BhlSamples *thumbnail; /* may be the samples themselves, and then holds no reference */
     BhlLandmarks *landmarks;
+    BhlColours *chart; /* empty if there is none */
 };
 
 static void analysis_free(gpointer data)
@@ -27,6 +29,7 @@ static void analysis_free(gpointer data)
     if (analysis->thumbnail && analysis->thumbnail != analysis->samples)
         bhl_samples_unref(analysis->thumbnail);
     g_free(analysis->landmarks);
+    g_free(analysis->chart);
     g_free(analysis);
 }
 
@@ -93,4 +96,16 @@ const BhlLandmarks *bhl_analysis_landmarks(BhlAnalysis *analysis)
         g_once_init_leave(&analysis->landmarks,
                           bhl_landmarks_find(bhl_analysis_thumbnail(analysis)));
     return analysis->landmarks;
+}
+
+const BhlColours *bhl_analysis_chart(BhlAnalysis *analysis)
+{
+    if (g_once_init_enter(&analysis->chart)) {
+        BhlColours *chart = bhl_chart_find(analysis->samples);
+        /* A noisy picture has even patches only once it is averaged. */
+        if (!chart)
+            chart = bhl_chart_find(bhl_analysis_thumbnail(analysis));
+        g_once_init_leave(&analysis->chart, chart ? chart : bhl_colours_new(0));
+    }
+    return analysis->chart->n ? analysis->chart : NULL;
 }

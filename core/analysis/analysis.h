@@ -20,3 +20,4 @@ const BhlRegions *bhl_analysis_regions(BhlAnalysis *analysis);
 const BhlColours *bhl_analysis_superpixels(BhlAnalysis *analysis); /* see bhl_slic_palette() */
 const BhlSamples *bhl_analysis_thumbnail(BhlAnalysis *analysis);
 const BhlLandmarks *bhl_analysis_landmarks(BhlAnalysis *analysis); /* of the thumbnail */
+const BhlColours *bhl_analysis_chart(BhlAnalysis *analysis);       /* see bhl_chart_find() */

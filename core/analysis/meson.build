@@ -1,6 +1,7 @@
 core_sources += files(
   'alignment.c',
   'analysis.c',
+  'chart.c',
   'edges.c',
   'landmarks.c',
   'palette.c',

@@ -65,8 +65,12 @@ static void find_backdrop(BhlRegions *regions)
         regions->backdrop[i] = (z->weight[i] > 0) * (cover + 0.01f) * (0.15f + border_prior(i));
         most = maxf(most, regions->backdrop[i]);
     }
-    for (int i = 0; i < BHL_REGIONS; i++)
+    for (int i = 0; i < BHL_REGIONS; i++) {
         regions->backdrop[i] /= most;
+        if (regions->backdrop[i] * z->weight[i] >
+            regions->backdrop[regions->likeliest] * z->weight[regions->likeliest])
+            regions->likeliest = i;
+    }
 }
 
 BhlRegions *bhl_regions_new(const BhlSamples *samples)

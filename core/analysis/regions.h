@@ -17,6 +17,7 @@ typedef struct {
     float border[BHL_REGIONS];   /* weights that favour the top and the sides, and sum to 1 */
     float cover[BHL_REGIONS];    /* the share of that border that looks like this region */
     float backdrop[BHL_REGIONS]; /* from 0 to 1 */
+    int likeliest;               /* the region that is most surely backdrop */
     float plainness;             /* the share of the border that its commonest material covers */
     gboolean flat;               /* one colour all over, such as a card or a plain white file */
     gboolean colourless;         /* black and white, with no trace of colour */

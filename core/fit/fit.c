@@ -22,7 +22,8 @@ static BhlChoice auto_choice(Evidence evidence)
 
 static BhlMatch weigh_match(const BhlPair *pair, double weight, Evidence *evidence)
 {
-    const BhlMatch match = bhl_match(pair->source, pair->example, bhl_pair_match_steps(pair));
+    const BhlMatch match =
+        bhl_match(pair->source, pair->example, BHL_MATCH_IF_ONE_SET, bhl_pair_match_steps(pair));
 
     evidence->same_set += weight * match.same_set;
     evidence->confidence += weight * match.confidence;

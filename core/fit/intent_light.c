@@ -4,7 +4,8 @@
 
 BhlMap *bhl_intent_light(const BhlPair *pair, float *confidence)
 {
-    const BhlMatch match = bhl_match_light(pair->source, pair->example, bhl_pair_match_steps(pair));
+    const BhlMatch match =
+        bhl_match(pair->source, pair->example, BHL_MATCH_LIGHT, bhl_pair_match_steps(pair));
 
     *confidence = match.confidence;
     return match.map;

@@ -45,6 +45,14 @@ void bhl_light_from_lab(const BhlColours *colours)
     bhl_space_lab_to_linear(linear_srgb(), colours);
 }
 
+BhlColours *bhl_light_linear(const BhlColours *lab)
+{
+    BhlColours *linear = bhl_colours_dup(lab);
+
+    bhl_light_from_lab(linear);
+    return linear;
+}
+
 void bhl_light_to_lab(const BhlColours *colours)
 {
     bhl_space_linear_to_lab(linear_srgb(), colours);

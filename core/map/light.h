@@ -39,4 +39,7 @@ void bhl_light_from_lab(const BhlColours *colours);
 void bhl_light_to_lab(const BhlColours *colours);
 void bhl_light_apply(const BhlLight *light, const BhlColours *linear);
 
+/* A copy of Lab colours in linear sRGB. */
+BhlColours *bhl_light_linear(const BhlColours *lab);
+
 BhlMap *bhl_light_map_new(BhlLight light);

@@ -11,7 +11,7 @@ enum {
  * source's channels are clipped the others tell more, by way of the prior. */
 #define SLACK_OF_WHITE 0.25f
 #define SLACK_OF_CHANNEL 0.01f
-#define SLACK_OF_TARGET 0.03f
+#define SLACK_OF_TARGET 0.1f
 
 typedef struct {
     BhlBasis basis;
@@ -28,9 +28,8 @@ typedef struct {
 
 BhlColours *bhl_light_recorded(const BhlLight *light, const BhlColours *lab)
 {
-    BhlColours *out = bhl_colours_dup(lab);
+    BhlColours *out = bhl_light_linear(lab);
 
-    bhl_light_from_lab(out);
     bhl_light_apply(light, out);
     for (int k = 0; k < 3; k++)
         for (int i = 0; i < out->n; i++)
@@ -126,7 +125,7 @@ static double weighted_dot(const BhlColours *a, const BhlColours *b, const float
  * converter leaves them, and never as the colour of the gains. */
 static void recover_clipped(const LightBasis *basis, const BhlColours *linear_targets)
 {
-    const float neutral_weight = 0.01f; /* as a share of the data's */
+    const float neutral_weight = 0.04f; /* as a share of the data's */
     const int n = linear_targets->n;
     BhlLight *light = basis->light;
     g_autoptr(BhlColours) plain = bhl_colours_dup(basis->linear);
@@ -216,8 +215,7 @@ static gboolean light_fit(BhlBasis *self, const BhlColours *displacements)
             lab->c[k][i] += basis->components->c[k][i];
             displacements->c[k][i] = 0;
         }
-    g_autoptr(BhlColours) linear = bhl_colours_dup(lab);
-    bhl_light_from_lab(linear);
+    g_autoptr(BhlColours) linear = bhl_light_linear(lab);
     bhl_light_to_parameters(basis->light, parameters);
     if (!gauss_newton(basis, (Targets){lab, linear}, parameters))
         return FALSE;
@@ -240,9 +238,8 @@ BhlBasis *bhl_basis_light_new(const BhlColours *components, BhlLight *light, gbo
     g_assert(components->n <= BHL_BLOCK);
     *basis = (LightBasis){{light_fit, light_add, light_free},
                           components,
-                          bhl_colours_dup(components),
+                          bhl_light_linear(components),
                           light,
                           to_white ? SLACK_OF_TARGET : SLACK_OF_WHITE};
-    bhl_light_from_lab(basis->linear);
     return &basis->basis;
 }

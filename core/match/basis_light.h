@@ -10,8 +10,7 @@
 
 /* Displacements are to be weighted by their precision, in Lab units. The basis starts from *light
  * and keeps it up to date; it borrows that and up to BHL_BLOCK components. With to_white, data that
- * are clipped ask for white at any cost in exposure, and otherwise for the least change that nears
- * it. */
+ * are clipped ask for white on nearly all of the backdrop, and otherwise on most of it. */
 BhlBasis *bhl_basis_light_new(const BhlColours *components, BhlLight *light, gboolean to_white);
 
 /* What a camera would have recorded of Lab colours in that light: it clips at white. */

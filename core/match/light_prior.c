@@ -56,7 +56,7 @@ BhlLight bhl_light_between(const BhlColours *from, int i, const BhlColours *to, 
  * differ in their line from amber to blue, so a large cast may be further off in tint. */
 float bhl_light_surprise(const BhlLight *light)
 {
-    const float exposure = 0.65f, warmth = 1.2f, tint = 0.12f, tint_per_warmth = 0.1f; /* stops */
+    const float exposure = 0.8f, warmth = 0.85f, tint = 0.12f, tint_per_warmth = 0.1f; /* stops */
     float t[BHL_LIGHT_PARAMETERS];
 
     bhl_light_to_parameters(light, t);

@@ -1,6 +1,8 @@
 #include "core/match/match.h"
 
 #include "core/map/blend.h"
+#include "core/match/calibration.h"
+#include "core/match/palette_light.h"
 #include "core/match/same_set.h"
 #include "core/match/same_things.h"
 #include "core/match/shared_light.h"
@@ -56,51 +58,64 @@ static float confidence_of(float error)
     return 1 / (1 + squaref(squaref(error / 2.5f)));
 }
 
-static BhlMatch light_as_far_as(const Comparison *comparison, float belief)
+static BhlMatch match_charts(const BhlColours *source, const BhlColours *example, BhlMatchGoal goal,
+                             int steps)
 {
-    const BhlSetEvidence *set = &comparison->set;
+    float error;
+    BhlMap *map = bhl_calibrate(source, example, goal != BHL_MATCH_LIGHT, steps, &error);
 
-    return (BhlMatch){bhl_light_map_new(bhl_light_scaled(comparison->light.light, belief)),
-                      set->shared * set->plausible,
-                      set->shared * belief * confidence_of(comparison->light.error)};
+    return (BhlMatch){map, map != NULL, confidence_of(error)};
 }
 
-BhlMatch bhl_match_light(BhlAnalysis *source, BhlAnalysis *example, int steps)
+static BhlMatch match_frames(BhlAnalysis *source, BhlAnalysis *example, BhlMatchGoal goal,
+                             int steps)
 {
     g_auto(Comparison) comparison = {0};
 
     if (!compare(&comparison, source, example, steps))
         return (BhlMatch){0};
-    BhlMatch match = light_as_far_as(&comparison, 1);
-    match.map->exact = 1;
-    return match;
-}
-
-BhlMatch bhl_match(BhlAnalysis *source, BhlAnalysis *example, int steps)
-{
-    g_auto(Comparison) comparison = {0};
-
-    if (!compare(&comparison, source, example, steps))
-        return (BhlMatch){0};
-    const BhlSameThings things =
+    const BhlRegions *from = comparison.prior->source, *to = comparison.prior->example;
+    const BhlLight light = comparison.light.light;
+    BhlSameThings things =
         comparison.by_landmarks
-            ? bhl_same_things(comparison.by_landmarks, comparison.support, comparison.prior->source,
-                              comparison.light.light, steps)
+            ? bhl_same_things(comparison.by_landmarks, comparison.support, from, light, steps)
             : (BhlSameThings){0};
-    /* One scene proves itself, whatever its light. */
-    comparison.set.shared = maxf(comparison.set.shared, things.same_scene);
-    comparison.set.plausible = maxf(comparison.set.plausible, things.same_scene);
-    comparison.set.belief = maxf(comparison.set.belief, things.same_scene);
-    BhlMatch match = light_as_far_as(&comparison, comparison.set.belief);
-    BhlBlend *blend = bhl_blend_new();
-    /* A grade to black and white leaves no trace of colour, and a grey frame stays grey. */
-    const float chroma = !(comparison.prior->example->colourless &&
-                           (things.weight == 1 || comparison.prior->source->colourless));
+    if (goal == BHL_MATCH_LIGHT)
+        things.weight = 0;
 
-    bhl_blend_add(blend, (BhlBlendPart){match.map, 1 - things.weight, 0, chroma});
+    /* One scene proves itself, whatever its light. */
+    const float shared = maxf(comparison.set.shared, things.same_scene);
+    const float belief =
+        goal == BHL_MATCH_LIGHT ? 1 : maxf(comparison.set.belief, things.same_scene);
+    const float by_palettes = goal == BHL_MATCH_IF_ONE_SET || to->flat ? 0 : 1 - shared;
+    /* A match to black and white leaves no trace of colour, and a grey frame stays grey. */
+    const float chroma =
+        !(to->colourless && (from->colourless || (goal != BHL_MATCH_LIGHT && !to->flat)));
+    const float of_light = shared * belief * confidence_of(comparison.light.error);
+    BhlBlend *blend = bhl_blend_new();
+
     bhl_blend_add(blend, (BhlBlendPart){things.map, things.weight, 0, chroma});
-    blend->map.exact = 1;
-    match.map = &blend->map;
-    match.confidence += things.weight * (confidence_of(things.error) - match.confidence);
+    bhl_blend_add(blend, (BhlBlendPart){bhl_light_map_new(bhl_light_scaled(light, belief)),
+                                        (1 - things.weight) * (1 - by_palettes), 0, chroma});
+    if (by_palettes > 0)
+        bhl_blend_add(
+            blend,
+            (BhlBlendPart){bhl_light_map_new(bhl_palette_light(bhl_analysis_cells(source),
+                                                               bhl_analysis_cells(example), steps)),
+                           (1 - things.weight) * by_palettes, 0, chroma});
+    return (BhlMatch){&blend->map, shared * maxf(comparison.set.plausible, things.same_scene),
+                      of_light + things.weight * (confidence_of(things.error) - of_light)};
+}
+
+BhlMatch bhl_match(BhlAnalysis *source, BhlAnalysis *example, BhlMatchGoal goal, int steps)
+{
+    /* The example is asked first, since one example serves many frames. */
+    const BhlColours *to = bhl_analysis_chart(example),
+                     *from = to ? bhl_analysis_chart(source) : NULL;
+    const BhlMatch match =
+        from ? match_charts(from, to, goal, steps) : match_frames(source, example, goal, steps);
+
+    if (match.map)
+        match.map->exact = 1;
     return match;
 }

@@ -12,7 +12,11 @@ typedef struct {
     float confidence; /* that the map is near the truth */
 } BhlMatch;
 
+typedef enum {
+    BHL_MATCH_LIGHT,      /* only the change of light, however unlikely it is */
+    BHL_MATCH_WHOLE,      /* of frames that are said to show one set */
+    BHL_MATCH_IF_ONE_SET, /* the same, but the map is of use only as far as same_set says */
+} BhlMatchGoal;
+
 /* steps is the number of the mixture engine's steps in each stage. */
-BhlMatch bhl_match(BhlAnalysis *source, BhlAnalysis *example, int steps);
-/* Only the change of light, which is made however unlikely it is. */
-BhlMatch bhl_match_light(BhlAnalysis *source, BhlAnalysis *example, int steps);
+BhlMatch bhl_match(BhlAnalysis *source, BhlAnalysis *example, BhlMatchGoal goal, int steps);

@@ -29,6 +29,18 @@ static float weight_by_detail(const BhlOverlay *overlay, const BhlColours *z, in
     return same * 0.15f / area;
 }
 
+/* A flat example would explain anything that was bright enough, so only the backdrop's own material
+ * is set against it, without the subject's edges and shadows. */
+static float weight_for_target(const BhlRegions *source, const BhlColours *z, int region)
+{
+    const float material = 4; /* Lab units, without shading */
+    const int backdrop = source->likeliest;
+
+    return source->backdrop[region] *
+           bhl_textures_agree(source->texture[region], source->texture[backdrop]) *
+           smoothstep(2 * material, material, sqrtf(bhl_squared_distance(z, region, z, backdrop)));
+}
+
 BhlRegionPrior *bhl_region_prior_new(const BhlRegions *source, const BhlRegions *example,
                                      const BhlOverlay *overlay)
 {
@@ -43,9 +55,10 @@ BhlRegionPrior *bhl_region_prior_new(const BhlRegions *source, const BhlRegions 
     prior->example = example;
     prior->overlay = overlay;
     for (int i = 0; i < BHL_REGIONS; i++) {
-        prior->source_shared[i] =
-            maxf(powf(source->backdrop[i], 0.7f), weight_by_detail(overlay, z, i)) *
-            minf(z->weight[i] * BHL_REGIONS, 1);
+        const float shared =
+            example->flat ? weight_for_target(source, z, i)
+                          : maxf(powf(source->backdrop[i], 0.7f), weight_by_detail(overlay, z, i));
+        prior->source_shared[i] = shared * minf(z->weight[i] * BHL_REGIONS, 1);
         prior->example_shared[i] = example->backdrop[i] * example->colours->weight[i];
         prior->in_place[i] =
             overlay->colours->weight[i] *

@@ -72,16 +72,14 @@ BhlSetEvidence bhl_set_evidence(const BhlRegionPrior *prior, const BhlLight *lig
     const float support = subject_support(source, lit, example);
     /* Between a card and a target there is no other backdrop to mistake. */
     const float surprise =
-        bhl_light_surprise(light) * exp2f(-3 * support) / (to->flat && from->flat ? 4 : 1);
-    const float light_only = smoothstep(14, 7, surprise) * smoothstep(-0.5f, -0.25f, support);
+        bhl_light_surprise(light) * exp2f(-4 * support) / (to->flat && from->flat ? 4 : 1);
+    const float light_only = smoothstep(11, 6, surprise) * smoothstep(-0.5f, -0.25f, support);
 
     /* Unrelated pictures seldom share 0.4 of their borders, and frames of one set seldom under
      * 0.55. A black-and-white example of a colour frame asks for more than light. */
     return (BhlSetEvidence){
         .shared = smoothstep(0.4f, 0.54f, border),
         .plausible = light_only * !(to->colourless && !to->flat && !from->colourless),
-        .belief = to->flat
-                      ? 1
-                      : (0.2f + 0.8f * smoothstep(24, 12, surprise)) * smoothstep(0, 0.3f, border),
+        .belief = 0.2f + 0.8f * smoothstep(24, 12, surprise),
     };
 }

@@ -86,14 +86,12 @@ static Change change_of(const BhlMap *map, const BhlMap *light, const BhlOverlay
  * apart under any grade. Less agreement will do where the grade leaves less than that. A backdrop
  * of many materials, such as a room, is evidence by itself, if it lines up and the grade is as much
  * for it. */
-static float are_same_things(const Change *change, float on_border, float plainness)
+static float are_same_things(const Change *change, float same_room)
 {
     const float by_detail = smoothstep(0.52f, 0.65f, change->agreement);
     const float by_colour =
         smoothstep(0.25f, 0.4f, change->agreement) * smoothstep(3.8f, 2.6f, change->left);
-    const float by_backdrop = smoothstep(0.2f, 0.35f, on_border) *
-                              smoothstep(0.65f, 0.45f, plainness) *
-                              smoothstep(0.15f, 0.35f, change->on_backdrop);
+    const float by_backdrop = same_room * smoothstep(0.15f, 0.35f, change->on_backdrop);
 
     return maxf(by_detail, maxf(by_colour, by_backdrop));
 }
@@ -117,7 +115,9 @@ static float is_recoloured(const Change *change, BhlGradeCost cost)
                 smoothstep(0.16f, 0.08f, change->on_backdrop) * maxf(patchy, selective));
 }
 
-static float agreement_on_border(const BhlOverlay *overlay, const BhlRegions *regions)
+/* Whether a border of many materials lines up. A plain one proves nothing: all vignettes are alike.
+ */
+static float is_same_room(const BhlOverlay *overlay, const BhlRegions *regions)
 {
     float same = 0, detail = 0.05f; /* so that a few edges on a plain backdrop count for little */
 
@@ -125,7 +125,7 @@ static float agreement_on_border(const BhlOverlay *overlay, const BhlRegions *re
         same += regions->border[i] * overlay->same[i];
         detail += regions->border[i] * overlay->detail[i];
     }
-    return same / detail;
+    return smoothstep(0.2f, 0.35f, same / detail) * smoothstep(0.65f, 0.45f, regions->plainness);
 }
 
 BhlSameThings bhl_same_things(const BhlOverlay *overlay, float support, const BhlRegions *regions,
@@ -153,13 +153,13 @@ BhlSameThings bhl_same_things(const BhlOverlay *overlay, float support, const Bh
     /* Two smooth pictures can share their shading, but then no grade explains their colours. */
     const float explained = aligned * smoothstep(0.3f, 0.6f, support / squaref(residual));
     const Change change = change_of(map, light_map, overlay, regions);
-    const float on_border = agreement_on_border(overlay, regions);
-    const float same = explained * are_same_things(&change, on_border, regions->plainness);
+    const float same_room = is_same_room(overlay, regions);
+    const float same = explained * are_same_things(&change, same_room);
     const float recoloured = is_recoloured(&change, bhl_grade_cost(grade));
     BhlSameThings things = {
         .weight = same * (1 - recoloured),
         .error = 0.5f * residual,
-        .same_scene = maxf(same, explained * smoothstep(0.2f, 0.35f, on_border)),
+        .same_scene = maxf(same, explained * same_room),
     };
 
     /* The rest of a colourway is still the same things, but too few colours for more than a curve.

@@ -3,14 +3,6 @@
 #include "core/base/arithmetic.h"
 #include "core/match/basis_light.h"
 
-static BhlColours *linear_of(const BhlColours *lab)
-{
-    BhlColours *linear = bhl_colours_dup(lab);
-
-    bhl_light_from_lab(linear);
-    return linear;
-}
-
 /* Breaks ties between starts in favour of the usual lights. */
 static float plausibility(const BhlLight *light)
 {
@@ -22,7 +14,7 @@ static BhlLight most_voted(const BhlRegionPrior *prior, const BhlColours *source
 {
     const float exposure = 0.25f, cast = 0.08f; /* stops within which two votes agree */
     g_autoptr(BhlColours) votes = bhl_colours_new(BHL_REGIONS);
-    g_autoptr(BhlColours) in_place = linear_of(prior->overlay->colours);
+    g_autoptr(BhlColours) in_place = bhl_light_linear(prior->overlay->colours);
     BhlLight lights[BHL_REGIONS];
     float most = 0;
     int best = 0;
@@ -49,17 +41,6 @@ static BhlLight most_voted(const BhlRegionPrior *prior, const BhlColours *source
     return lights[best];
 }
 
-static int likeliest_backdrop(const BhlRegions *regions)
-{
-    int best = 0;
-
-    for (int i = 1; i < BHL_REGIONS; i++)
-        if (regions->backdrop[i] * regions->colours->weight[i] >
-            regions->backdrop[best] * regions->colours->weight[best])
-            best = i;
-    return best;
-}
-
 /* A sitter's own shadow and bounce change a backdrop by about a tenth of a stop, so a smaller
  * change is mostly error, and is left unmade. A perfectly even backdrop in the example, such as a
  * clipped one, is to be met more nearly, unless the source's is white already. */
@@ -70,8 +51,8 @@ static float significance(const BhlRegionPrior *prior, const BhlLight *light,
                 when_even = 0.2f; /* stops, and a share of them */
     const float *stops = light->stops;
     const float even =
-        smoothstep(0.1f, 0, prior->example->texture[likeliest_backdrop(prior->example)]) *
-        smoothstep(99.6f, 99, prior->source->colours->c[0][likeliest_backdrop(prior->source)]);
+        smoothstep(0.1f, 0, prior->example->texture[prior->example->likeliest]) *
+        smoothstep(99.6f, 99, prior->source->colours->c[0][prior->source->likeliest]);
     const float noise = (shadow + per_scatter * fit->scatter) * (1 - (1 - when_even) * even);
     const float size = squaref((stops[0] + stops[1] + stops[2]) / 3) +
                        squaref(stops[0] - stops[2]) + squaref(stops[0] + stops[2] - 2 * stops[1]);
@@ -88,7 +69,7 @@ static float expected_error(const BhlRegionPrior *prior, const BhlLight *light,
 {
     const BhlRegions *source = prior->source;
     g_autoptr(BhlColours) lit = bhl_light_recorded(light, source->colours);
-    g_autoptr(BhlColours) linear = linear_of(source->colours);
+    g_autoptr(BhlColours) linear = bhl_light_linear(source->colours);
     float change = 0, subject = 1e-9f, clipped = 0, shared = 1e-9f;
 
     for (int i = 0; i < BHL_REGIONS; i++) {
@@ -112,14 +93,13 @@ static BhlLight best_start(const BhlRegionPrior *prior, BhlPosterior *posterior,
                            const BhlRegionFit *fit)
 {
     const float sigma = 3;
-    g_autoptr(BhlColours) source = linear_of(prior->source->colours),
-                          example = linear_of(prior->example->colours);
+    g_autoptr(BhlColours) source = bhl_light_linear(prior->source->colours),
+                          example = bhl_light_linear(prior->example->colours);
     g_autoptr(BhlColours) steps = bhl_colours_new(BHL_REGIONS);
     const BhlLight starts[] = {
         {.shoulder = BHL_USUAL_SHOULDER},
         most_voted(prior, source),
-        bhl_light_between(source, likeliest_backdrop(prior->source), example,
-                          likeliest_backdrop(prior->example)),
+        bhl_light_between(source, prior->source->likeliest, example, prior->example->likeliest),
     };
     float most = 0;
     gsize best = 0;

@@ -1,6 +1,6 @@
 synthetic = static_library('synthetic', 'draw.c', 'dead_leaves.c', dependencies: core_dep)
 
-foreach name : ['fit', 'linalg', 'mggd', 'palette']
+foreach name : ['fit', 'linalg', 'match', 'mggd', 'palette']
   test(name, executable(name, name + '.c', link_with: synthetic, dependencies: [check_main, core_dep, lcms]),
     suite: 'core', timeout: 300)
 endforeach

@@ -57,15 +57,17 @@ START_TEST(a_flat_example_tints_and_does_not_erase)
     VipsImage *out = op(calls[_i % CALLS], source, example);
 
     ck_assert_double_gt(deviation(lab_band(out, 0)), 0.5 * deviation(lab_band(source, 0)));
-    /* Match may find no evidence, and then does little. */
-    for (int band = 1; band < 3 && !strstr(calls[_i % CALLS], "match"); band++)
+    /* Only the intents that copy a palette go the whole way. */
+    const gboolean copies =
+        strstr(calls[_i % CALLS], "look") || strstr(calls[_i % CALLS], "holistic");
+    for (int band = 1; band < 3 && copies; band++)
         ck_assert_double_eq_tol(average(lab_band(out, band)), average(lab_band(example, band)), 12);
 }
 
 START_TEST(a_flat_source_gets_a_colour_of_the_example)
 {
     VipsImage *example = op("bhl_apply in look", scene(90, 60, 2), warm_look());
-    VipsImage *out = op("bhl_transfer source example", nth_flat(_i), example);
+    VipsImage *out = op("bhl_transfer source example intent=look", nth_flat(_i), example);
 
     for (int band = 0; band < 3; band++) {
         VipsImage *wanted = lab_band(example, band);
