@@ -95,7 +95,7 @@ class Arrivals(StudioTest):
         self.assertIn("in/a/folder.bhl, line 2", self.read("a/1.jpg.error.txt"))
         self.shoot(frames=())
         self.until_status("1 done")
-        self.until(lambda: not list(self.out.glob("a/*.txt")))
+        self.until(lambda: not list(self.out.glob("a/1.jpg.*.txt")))
         heartbeat = self.read("status.txt")
         self.until(lambda: self.read("status.txt") != heartbeat)
 

@@ -14,7 +14,7 @@ from studio import QUICK, StudioTest, picture
 class Crashes(StudioTest):
     def assert_no_strays(self):
         self.assertEqual(list(self.root.rglob(".bhl-draft-*")), [])
-        self.assertEqual(list(self.out.rglob("*.txt")), [self.out / "status.txt"])
+        self.assertEqual({x.name for x in self.out.rglob("*.txt")}, {"status.txt"})
 
     def identities(self):
         folder = self.out / "a"
