@@ -250,6 +250,9 @@ static gboolean load_and_attempt(const Studio *studio, const Request *request, R
         attempt(studio, request, *record, rendered, &failure))
         return TRUE;
     blame_temporary_folder(studio, failure);
+    /* The engine is being upgraded, or is broken. libvips passes that on only as text. */
+    if (failure->code == FAULT_INPUT && strstr(failure->message, "reinstall bhl"))
+        failure->code = FAULT_SYSTEM;
     /* What goes wrong with a file that is changing, or cannot be read, says nothing of the job. */
     return request_check_inputs(request, error) &&
            (!fault_is_recorded(failure->code) || check_readable(request, error)) &&
