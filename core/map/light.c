@@ -33,6 +33,7 @@ BhlLight bhl_light_of_trims(float exposure, float warmth, float tint)
 
 BhlLight bhl_light_scaled(BhlLight light, float share)
 {
+    light.whitening *= share;
     for (int k = 0; k < 3; k++) {
         light.stops[k] *= share;
         light.recovery[k] *= share;
@@ -115,8 +116,15 @@ void bhl_light_apply(const BhlLight *light, const BhlColours *linear)
 
 static void light_map_apply(const BhlMap *map, const BhlColours *colours)
 {
+    const BhlLight *light = &((const LightMap *)map)->light;
+    /* In linear light: about two thirds of a table's last step. */
+    const float lift = 0.04f * light->whitening;
+
     bhl_light_from_lab(colours);
-    bhl_light_apply(&((const LightMap *)map)->light, colours);
+    bhl_light_apply(light, colours);
+    for (int k = 0; k < 3 && lift > 0; k++)
+        for (int i = 0; i < colours->n; i++)
+            colours->c[k][i] += lift * smoothstep(0.82f, 0.96f, colours->c[k][i]);
     bhl_light_to_lab(colours);
 }
 

@@ -18,6 +18,9 @@ typedef struct {
     float crosstalk;
     /* A clipped channel was at least white. This is added to its result, and eased in below it. */
     float recovery[3];
+    /* From 0 to 1: how firmly results near white are drawn up to it. A table cannot follow the
+     * corner where a channel clips, and would leave a white sweep a level or two short. */
+    float whitening;
 } BhlLight;
 
 /* All in stops: of every channel, of red against blue, and of magenta against green. Warmth and

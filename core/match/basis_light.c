@@ -66,13 +66,18 @@ static void find_scales(const LightBasis *basis, const BhlLight *light, const Bh
     }
 }
 
+static gboolean is_white(const BhlColours *linear, int i)
+{
+    return minf(minf(linear->c[0][i], linear->c[1][i]), linear->c[2][i]) > BHL_CLIPPED;
+}
+
 static void allow_for_clipping(const LightBasis *basis, const BhlColours *targets,
                                const BhlColours *lit)
 {
     float *const *was = basis->linear->c;
 
     for (int i = 0; i < lit->n; i++) {
-        const gboolean white = minf(minf(was[0][i], was[1][i]), was[2][i]) > BHL_CLIPPED;
+        const gboolean white = is_white(basis->linear, i);
         for (int k = 0; k < 3; k++) {
             const float target = targets->c[k][i], miss = lit->c[k][i] - target;
             if (miss > 0 && target > BHL_CLIPPED)
@@ -129,13 +134,16 @@ static void recover_clipped(const LightBasis *basis, const BhlColours *linear_ta
     const int n = linear_targets->n;
     BhlLight *light = basis->light;
     g_autoptr(BhlColours) plain = bhl_colours_dup(basis->linear);
-    float whites[3] = {1, 1, 1}, total = 1e-20f;
+    float whites[3] = {1, 1, 1}, total = 1e-20f, white = 0;
 
     bhl_light_apply(light, &(BhlColours){1, {whites, whites + 1, whites + 2}});
     bhl_light_apply(light, plain);
     const float neutral = minf(maxf(maxf(whites[0], whites[1]), whites[2]), 1);
-    for (int i = 0; i < n; i++)
+    for (int i = 0; i < n; i++) {
         total += linear_targets->weight[i];
+        white += linear_targets->weight[i] * is_white(linear_targets, i);
+    }
+    light->whitening = smoothstep(0.2f, 0.6f, white / total);
     for (int k = 0; k < 3; k++) {
         float squares = neutral_weight * total, products = squares * (neutral - whites[k]);
         for (int i = 0; i < n; i++) {

@@ -80,6 +80,6 @@ BhlSetEvidence bhl_set_evidence(const BhlRegionPrior *prior, const BhlLight *lig
     return (BhlSetEvidence){
         .shared = smoothstep(0.4f, 0.54f, border),
         .plausible = light_only * !(to->colourless && !to->flat && !from->colourless),
-        .belief = 0.2f + 0.8f * smoothstep(24, 12, surprise),
+        .belief = 0.2f + 0.8f * smoothstep(36, 18, surprise),
     };
 }

@@ -144,6 +144,7 @@ BhlSameThings bhl_same_things(const BhlOverlay *overlay, float support, const Bh
     g_autoptr(BhlMap) light_map = bhl_light_map_new(light);
     /* A grade learns clipped colours from their own places, and could not undo a wrong recovery. */
     memset(light.recovery, 0, sizeof light.recovery);
+    light.whitening = 0;
     BhlBasis *grade = bhl_grade_new(places->components, knots);
     g_autoptr(BhlMap) map = fit(places, bhl_light_map_new(light), grade, steps);
     if (!map)
