@@ -67,44 +67,59 @@ static BhlMatch match_charts(const BhlColours *source, const BhlColours *example
     return (BhlMatch){map, map != NULL, confidence_of(error)};
 }
 
+/* A match to black and white leaves no trace of colour, and a grey frame stays grey. */
+static gboolean is_to_be_grey(const BhlRegionPrior *prior, BhlMatchGoal goal)
+{
+    return prior->example->colourless &&
+           (prior->source->colourless || (goal != BHL_MATCH_LIGHT && !prior->example->flat));
+}
+
+/* Mixes up to three maps: the grade as far as the same things are seen, the light of the backdrop
+ * as far as one is shared, and the light of the palettes for the rest. */
 static BhlMatch match_frames(BhlAnalysis *source, BhlAnalysis *example, BhlMatchGoal goal,
                              int steps)
 {
+    const float palette_error = 3; /* dE00: what is usually left between two parts of a scene */
     g_auto(Comparison) comparison = {0};
 
     if (!compare(&comparison, source, example, steps))
         return (BhlMatch){0};
-    const BhlRegions *from = comparison.prior->source, *to = comparison.prior->example;
+    const BhlRegionPrior *prior = comparison.prior;
     const BhlLight light = comparison.light.light;
-    BhlSameThings things =
-        comparison.by_landmarks
-            ? bhl_same_things(comparison.by_landmarks, comparison.support, from, light, steps)
-            : (BhlSameThings){0};
-    if (goal == BHL_MATCH_LIGHT)
-        things.weight = 0;
-
+    const BhlSameThings things = comparison.by_landmarks
+                                     ? bhl_same_things(comparison.by_landmarks, comparison.support,
+                                                       prior->source, light, steps)
+                                     : (BhlSameThings){0};
+    const float graded = goal == BHL_MATCH_LIGHT ? 0 : things.weight,
+                chroma = !is_to_be_grey(prior, goal);
     /* One scene proves itself, whatever its light. */
     const float shared = maxf(comparison.set.shared, things.same_scene);
     const float belief =
         goal == BHL_MATCH_LIGHT ? 1 : maxf(comparison.set.belief, things.same_scene);
-    const float by_palettes = goal == BHL_MATCH_IF_ONE_SET || to->flat ? 0 : 1 - shared;
-    /* A match to black and white leaves no trace of colour, and a grey frame stays grey. */
-    const float chroma =
-        !(to->colourless && (from->colourless || (goal != BHL_MATCH_LIGHT && !to->flat)));
-    const float of_light = shared * belief * confidence_of(comparison.light.error);
+    const float unshared = prior->example->flat ? 0 : 1 - shared;
     BhlBlend *blend = bhl_blend_new();
+    BhlMatch match = {&blend->map, shared * maxf(comparison.set.plausible, things.same_scene),
+                      shared * belief * confidence_of(comparison.light.error)};
 
-    bhl_blend_add(blend, (BhlBlendPart){things.map, things.weight, 0, chroma});
+    bhl_blend_add(blend, (BhlBlendPart){things.map, graded, 0, chroma});
     bhl_blend_add(blend, (BhlBlendPart){bhl_light_map_new(bhl_light_scaled(light, belief)),
-                                        (1 - things.weight) * (1 - by_palettes), 0, chroma});
-    if (by_palettes > 0)
-        bhl_blend_add(
-            blend,
-            (BhlBlendPart){bhl_light_map_new(bhl_palette_light(bhl_analysis_cells(source),
-                                                               bhl_analysis_cells(example), steps)),
-                           (1 - things.weight) * by_palettes, 0, chroma});
-    return (BhlMatch){&blend->map, shared * maxf(comparison.set.plausible, things.same_scene),
-                      of_light + things.weight * (confidence_of(things.error) - of_light)};
+                                        (1 - graded) * (1 - unshared), 0, chroma});
+    if (unshared > 0) {
+        const BhlPaletteLight palettes =
+            bhl_palette_light(bhl_analysis_cells(source), bhl_analysis_cells(example),
+                              goal == BHL_MATCH_IF_ONE_SET && shared == 0, steps);
+        const float same_scene =
+            palettes.same_scene > 0
+                ? unshared * palettes.same_scene * bhl_same_materials(prior, &palettes.light)
+                : 0;
+        bhl_blend_add(blend, (BhlBlendPart){bhl_light_map_new(palettes.light),
+                                            (1 - graded) * unshared, 0, chroma});
+        /* Any two grey pictures have one palette. */
+        match.same_set += same_scene * !prior->example->colourless;
+        match.confidence += same_scene * confidence_of(palette_error);
+    }
+    match.confidence += graded * (confidence_of(things.error) - match.confidence);
+    return match;
 }
 
 BhlMatch bhl_match(BhlAnalysis *source, BhlAnalysis *example, BhlMatchGoal goal, int steps)

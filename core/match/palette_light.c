@@ -26,6 +26,7 @@ static float mean_gap(const BhlColours *from, const BhlColours *to)
 
     for (int i = 0; i < from->n; i++) {
         float least = G_MAXFLOAT;
+#pragma omp simd reduction(min : least)
         for (int j = 0; j < to->n; j++)
             least = minf(least, bhl_squared_distance(from, i, to, j));
         sum += from->weight[i] * sqrtf(least);
@@ -33,10 +34,22 @@ static float mean_gap(const BhlColours *from, const BhlColours *to)
     return sum;
 }
 
-BhlLight bhl_palette_light(const BhlCells *source, const BhlCells *example, int steps)
+static float gap_between(const BhlColours *a, const BhlColours *b)
+{
+    return (mean_gap(a, b) + mean_gap(b, a)) / 2;
+}
+
+/* In Lab units, parts of one scene have a gap of under 7 before the fit and about 4 after it. Most
+ * unrelated pictures have over 8 and 6. */
+BhlPaletteLight bhl_palette_light(const BhlCells *source, const BhlCells *example, gboolean if_near,
+                                  int steps)
 {
     g_autoptr(BhlColours) from = palette_of(source), to = palette_of(example);
+    const float near = smoothstep(8, 7, gap_between(from, to));
     BhlLight light = {.shoulder = BHL_USUAL_SHOULDER};
+
+    if (if_near && near == 0)
+        return (BhlPaletteLight){light, 0};
     g_autoptr(BhlMap) map = bhl_gmm_fit(&(BhlGmm){
         .components = from,
         .posterior = bhl_posterior_mutual(from, to),
@@ -46,9 +59,12 @@ BhlLight bhl_palette_light(const BhlCells *source, const BhlCells *example, int 
         .steps = 2 * steps,
         .momentum = 0.6f,
     });
+    if (!map)
+        return (BhlPaletteLight){bhl_light_scaled(light, 0), 0};
     g_autoptr(BhlColours) mapped = bhl_map_colours(map, from);
-    /* In Lab units: parts of one scene end about 4 apart, and most unrelated pictures beyond 6. */
-    const float gap = (mean_gap(mapped, to) + mean_gap(to, mapped)) / 2;
+    const float gap = gap_between(mapped, to);
 
-    return bhl_light_scaled(light, map ? 0.2f + 0.8f * smoothstep(6.5f, 4, gap) : 0);
+    return (BhlPaletteLight){bhl_light_scaled(light, 0.2f + 0.8f * smoothstep(6.5f, 4, gap)),
+                             near * smoothstep(5.4f, 4.2f, gap) *
+                                 smoothstep(6, 3, bhl_light_surprise(&light))};
 }

@@ -5,5 +5,11 @@
 #include "core/analysis/palette.h"
 #include "core/map/light.h"
 
-/* No change, if the fit fails. It is cut to the share that the palettes then bear out. */
-BhlLight bhl_palette_light(const BhlCells *source, const BhlCells *example, int steps);
+typedef struct {
+    BhlLight light;   /* cut to the share that the palettes bear out */
+    float same_scene; /* from 0 to 1: the evidence that a usual light makes one palette the other */
+} BhlPaletteLight;
+
+/* With if_near, palettes that are too far apart to be of one scene get no fit, and no change. */
+BhlPaletteLight bhl_palette_light(const BhlCells *source, const BhlCells *example, gboolean if_near,
+                                  int steps);

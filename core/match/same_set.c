@@ -15,6 +15,7 @@ typedef struct {
 } Tolerance;
 
 static const Tolerance same_backdrop = {1.2f, 1.5f, 0.4f};
+static const Tolerance same_material = {2, 2, 0.5f};
 /* Skin of any tone has one hue, and so do white, grey and black. */
 static const Tolerance same_hue = {12, 3, 9};
 
@@ -82,4 +83,15 @@ BhlSetEvidence bhl_set_evidence(const BhlRegionPrior *prior, const BhlLight *lig
         .plausible = light_only * !(to->colourless && !to->flat && !from->colourless),
         .belief = 0.2f + 0.8f * smoothstep(36, 18, surprise),
     };
+}
+
+/* Parts of one scene mostly cover over 0.35 of each other, and unrelated pictures under 0.25. */
+float bhl_same_materials(const BhlRegionPrior *prior, const BhlLight *light)
+{
+    g_autoptr(BhlColours) colours = bhl_light_recorded(light, prior->source->colours);
+    const View lit = {prior->source, colours}, example = {prior->example, prior->example->colours};
+
+    return smoothstep(0.25f, 0.35f,
+                      sqrtf(covered(lit, colours->weight, example, same_material) *
+                            covered(example, example.colours->weight, lit, same_material)));
 }

@@ -13,3 +13,7 @@ typedef struct {
 } BhlSetEvidence;
 
 BhlSetEvidence bhl_set_evidence(const BhlRegionPrior *prior, const BhlLight *light);
+
+/* From 0 to 1: the evidence that, in this light, colours lie on the same textures in both frames.
+ */
+float bhl_same_materials(const BhlRegionPrior *prior, const BhlLight *light);
