@@ -6,75 +6,19 @@
 #include "core/mixture/field.h"
 #include "core/treatment/bounds.h"
 #include "core/treatment/ends.h"
-#include "core/treatment/estimate.h"
 #include "core/treatment/mood.h"
 #include "core/treatment/posterior_bounded.h"
+#include "core/treatment/reading.h"
 #include "core/treatment/remainder.h"
 #include "core/treatment/soft.h"
 
+/* An example is the same for every frame, so the noise of fewer samples causes no flicker. */
 enum {
-    CELLS = 128,      /* for the mixture */
-    FINE_CELLS = 512, /* for the ends, which few pixels decide */
+    EXAMPLE_SAMPLES = 24000
 };
 
-/* What mood wants to know of either picture. */
-typedef struct {
-    BhlStatistics statistics;
-    float trust; /* from 0 for a flat colour or a graphic, whose tones say nothing, to 1 */
-    BhlTreatment treatment;
-    BhlColours *cells, *fine;
-} Reading;
-
-static void reading_clear(Reading *reading)
-{
-    g_free(reading->cells);
-    g_free(reading->fine);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
-
-/* A lamp or a logo, small and far from all other colours, says nothing of a mood, and would make
- * frames flicker as it comes and goes. Scales the cells' weights, and sets each one's factor. */
-static void discount_strays(BhlColours *cells, float factors[CELLS])
-{
-    const float near = 35, least_share = 0.004f, full_share = 0.015f; /* Lab units, and shares */
-
-    for (int i = 0; i < cells->n; i++) {
-        float share = 0;
-        for (int j = 0; j < cells->n; j++)
-            share += cells->weight[j] *
-                     maxf(1 - bhl_squared_distance(cells, i, cells, j) / squaref(near), 0);
-        factors[i] = 0.001f + smoothstep(least_share, full_share, share);
-    }
-    for (int i = 0; i < cells->n; i++)
-        cells->weight[i] *= factors[i];
-    bhl_colours_normalise(cells);
-}
-
-static Reading reading_of(BhlAnalysis *picture, const BhlSpace *srgb)
-{
-    g_autoptr(BhlColours) lab = bhl_colours_dup(bhl_analysis_samples(picture)->lab);
-    g_autofree int *owners = g_new0(int, lab->n);
-    float factors[CELLS];
-    Reading reading = {
-        .cells = bhl_palette(bhl_analysis_cells(picture), CELLS, 0.7f, owners),
-        .fine = bhl_palette(bhl_analysis_cells(picture), FINE_CELLS, 0.6f, NULL),
-    };
-
-    discount_strays(reading.cells, factors);
-    for (int i = 0; i < lab->n; i++)
-        lab->weight[i] *= factors[owners[i]];
-    bhl_colours_normalise(lab);
-    bhl_statistics(srgb, lab, &reading.statistics);
-    reading.trust = smoothstep(5, 15, reading.statistics.tonal_width);
-    reading.treatment = bhl_treatment_estimate(&reading.statistics);
-    for (int k = 0; k < 3; k++)
-        for (int term = 0; term < BHL_TERMS; term++)
-            reading.treatment.terms[k][term] *= reading.trust;
-    return reading;
-}
-
 /* Bends the tone curve a little towards the example's key and contrast; its ends stay. */
-static void add_key(BhlTreatment *treatment, const Reading *source, const Reading *example,
+static void add_key(BhlTreatment *treatment, const BhlReading *source, const BhlReading *example,
                     float reach)
 {
     const float key_share = 0.2f, most_key = 2.4f; /* units of lightness */
@@ -93,11 +37,11 @@ static void add_key(BhlTreatment *treatment, const Reading *source, const Readin
     }
 }
 
-static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const Reading *source,
-                           const Reading *example)
+static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const BhlReading *source,
+                           const BhlReading *example)
 {
-    const float overreach = 1.5f;  /* makes up for what the field's smoothing loses */
-    const float stiffness = 0.15f; /* less than a look's, as the moves are bounded already */
+    const float overreach = 1.8f; /* makes up for what the field's smoothing loses */
+    const float stiffness = 0.2f; /* less than a look's, as the moves are bounded already */
     BhlMap *start = bhl_mood_start(mood);
     g_autoptr(BhlColours) treated = bhl_map_colours(start, source->cells);
 
@@ -107,10 +51,10 @@ static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const Readi
         .posterior =
             bhl_posterior_bounded(source->cells, treated, example->cells, overreach * mood->reach),
         .basis = bhl_field_new(bhl_analysis_samples(pair->source), bhl_analysis_cells(pair->source),
-                               source->cells, start, BHL_EDGES_BOUNDED,
+                               source->cells, start, BHL_EDGES_SAME,
                                stiffness * bhl_pair_stiffness(pair)),
         .first_sigma = 20,
-        .last_sigma = 10,
+        .last_sigma = 7,
         .steps = (pair->iterations + 1) / 2,
     });
 }
@@ -122,8 +66,8 @@ BhlMap *bhl_intent_mood(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
     BhlSpace srgb;
 
     bhl_space_init_srgb(&srgb);
-    g_auto(Reading) source = reading_of(pair->source, &srgb);
-    g_auto(Reading) example = reading_of(pair->example, &srgb);
+    g_auto(BhlReading) source = bhl_reading(pair->source, G_MAXINT, &srgb);
+    g_auto(BhlReading) example = bhl_reading(pair->example, EXAMPLE_SAMPLES, &srgb);
     mood->toning = bhl_toning(bhl_analysis_samples(pair->example), &example.statistics,
                               &example.treatment, &srgb);
     const float palette = 2 * pair->palette * (1 - mood->toning.share);

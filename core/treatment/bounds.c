@@ -37,12 +37,15 @@ static inline Move between(Move from, Move to, float share)
 static const Move amber = {0.259f, 0.966f};
 
 /* Greys must be free to take a tint, so this leaves out those that are too dull for skin of their
- * lightness. Dark skin has little chroma. */
+ * lightness. Dark skin has little chroma. It takes in the vivid colours of skin's hues, which
+ * warm light gives to faces. */
 static inline float skin_share(float l, float a, float b)
 {
     const float along = skin_along(a, b), dullest = minf(0.18f * l, 9);
+    const float vividest = 44, scale = vividest / maxf(along, vividest);
 
-    return skin_membership(l, along, skin_across(a, b)) * smoothstep(-5, 4, along - dullest);
+    return skin_membership(l, scale * along, scale * skin_across(a, b)) *
+           smoothstep(-5, 4, along - dullest);
 }
 
 /* Hair, dark suits and white dresses show any tint, so middle greys have the most room. */
@@ -66,7 +69,7 @@ static inline Room room_of_colour(float chroma, float warm, float free)
     const float vivid = chroma * smoothstep(5, 25, chroma);
 
     return (Room){(1 - 0.45f * warm) * (1.15f * chroma - 0.3f * vivid),
-                  (0.7f - 0.45f * warm) * vivid, free * (0.6f - 0.3f * warm) * vivid};
+                  (0.7f - 0.45f * warm) * vivid, free * (0.6f - 0.46f * warm) * vivid};
 }
 
 /* Around a hue of 287 degrees. */
@@ -133,10 +136,10 @@ void bhl_hold_blue(const BhlColours *treated, const BhlColours *moved)
 void bhl_bound_skin(const BhlTreatment *treatment, BhlSkinLeeway leeway, const BhlColours *origin,
                     const BhlColours *mapped)
 {
-    const float most_loss = 1 - 0.62f * leeway.saturation;
+    const float most_loss = 1 - 0.61f * leeway.saturation;
     const float most_turn = 0.15f + 0.1f * leeway.graded; /* radians */
     const BhlColours was = *origin, is = *mapped;
-    float curve[BHL_BLOCK];
+    float curve[BHL_BLOCK] = {0};
 
     for (int i = 0; i < is.n; i++)
         curve[i] = interpolate(treatment->terms[0], BHL_TONE_KNOTS - 1, was.c[0][i] / 100);

@@ -165,27 +165,24 @@ static BhlEnds mapped_ends(const BhlMood *mood, const BhlColours *colours, const
     return ends_of(mapped);
 }
 
-/* Adds a shift to the curves at the lightness of an end, and less of it towards the other. */
-static void shift_end(BhlTreatment *treatment, int end, float lightness, const float shift[3])
+/* Lifts the tone curve at the lightness of an end, and less towards the other. */
+static void lift_end(BhlTreatment *treatment, int end, float lightness, float lift)
 {
-    /* Units of lightness over which it fades. A long span changes the contrast least. */
-    const float tone_span = 45, tint_span = 20;
+    const float span = 45; /* units of lightness: a long fade changes the contrast least */
 
     for (int knot = 0; knot < BHL_TONE_KNOTS; knot++) {
         const float inwards =
             (end == BHL_WHITE_END ? -1 : 1) * (100.0f * knot / (BHL_TONE_KNOTS - 1) - lightness);
-        treatment->terms[0][knot] += shift[0] * squaref(clampf(1 - inwards / tone_span, 0, 1.1f));
-        for (int k = 1; k < 3; k++)
-            treatment->terms[k][knot] += shift[k] * smoothstep(tint_span, 0, inwards);
+        treatment->terms[0][knot] += lift * squaref(clampf(1 - inwards / span, 0, 1.1f));
     }
 }
 
 void bhl_ends_set(BhlMood *mood, const BhlTreatment *unbounded, const BhlColours *source,
                   const BhlEnds *wanted, float weight, const BhlSpace *srgb)
 {
-    const int rounds = 4;
+    const int rounds = 6;
     /* Lab units. An end that the bounds hold would otherwise be pushed further in every round. */
-    const float slack = 8, most_tint = 9.5f;
+    const float slack = 8, most_tint = 12;
     const BhlEnds own = ends_of(source);
     float shares[2], shifts[2][3] = {0};
 
@@ -202,7 +199,9 @@ void bhl_ends_set(BhlMood *mood, const BhlTreatment *unbounded, const BhlColours
             const float kept = most_tint / maxf(lengthf(shift[1], shift[2]), most_tint);
             for (int k = 0; k < 3; k++)
                 shift[k] *= (k ? kept : 1) * (round == rounds ? weight : 1);
-            shift_end(&mood->treatment, end, own.lab[end][0], shift);
+            lift_end(&mood->treatment, end, own.lab[end][0], shift[0]);
+            mood->end_tints[end] = (BhlEndTint){
+                own.lab[end][0], {shift[1], shift[2]}, {wanted->lab[end][1], wanted->lab[end][2]}};
         }
         bhl_bound_curves(&mood->treatment);
     }

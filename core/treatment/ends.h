@@ -21,7 +21,7 @@ BhlEnds bhl_ends_wanted(const BhlColours *example, const BhlTreatment *treatment
 /* Lowers white, since a tint that the gamut has no room for would darken it out of order. */
 void bhl_ends_add_headroom(BhlTreatment *treatment, float reach);
 
-/* Bends the mood's curves until it takes the source's ends to the wanted ones, as far as the bounds
+/* Adjusts the mood until it takes the source's ends to the wanted ones, as far as the bounds
  * let it. unbounded is its treatment before bhl_bound_curves(). weight scales the change. */
 void bhl_ends_set(BhlMood *mood, const BhlTreatment *unbounded, const BhlColours *source,
                   const BhlEnds *wanted, float weight, const BhlSpace *srgb);

@@ -4,6 +4,7 @@ core_sources += files(
   'estimate.c',
   'mood.c',
   'posterior_bounded.c',
+  'reading.c',
   'remainder.c',
   'statistics.c',
   'toning.c',

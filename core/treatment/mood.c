@@ -1,6 +1,6 @@
 #include "core/treatment/mood.h"
 
-#include "core/base/arithmetic.h"
+#include "core/treatment/soft.h"
 
 typedef struct {
     BhlMap map;
@@ -20,6 +20,26 @@ BhlMap *bhl_mood_start(const BhlMood *mood)
     return &start->map;
 }
 
+/* inwards is 1 for black, and -1 for white. */
+static void tint_end(BhlEndTint tint, float inwards, const BhlColours *origin,
+                     const BhlColours *moved)
+{
+    const float span = 20;     /* units of lightness over which the shift fades */
+    const float overshoot = 3; /* Lab units: lets the mean reach the goal, though some lag */
+    const float length = lengthf(tint.shift[0], tint.shift[1]) + 1e-6f;
+    const float x = tint.shift[0] / length, y = tint.shift[1] / length;
+    const BhlColours was = *origin, is = *moved;
+
+#pragma omp simd
+    for (int i = 0; i < is.n; i++) {
+        const float lack = (tint.goal[0] - is.c[1][i]) * x + (tint.goal[1] - is.c[2][i]) * y;
+        const float move = clampf(lack + overshoot, 0, length) *
+                           smoothstep(span, 0, inwards * (was.c[0][i] - tint.lightness));
+        is.c[1][i] += move * x;
+        is.c[2][i] += move * y;
+    }
+}
+
 static void mood_apply(const BhlMap *map, const BhlColours *colours)
 {
     const BhlMood *mood = (const BhlMood *)map;
@@ -35,6 +55,8 @@ static void mood_apply(const BhlMap *map, const BhlColours *colours)
         /* The fit heard only the common colours; this holds the rest, such as a distant face. */
         bhl_bound_palette(mood->reach, colours, &treated, &moved);
         bhl_hold_blue(&treated, &moved);
+        tint_end(mood->end_tints[0], 1, colours, &moved);
+        tint_end(mood->end_tints[1], -1, colours, &moved);
     }
     bhl_bound_skin(&mood->treatment, mood->skin, colours, &moved);
     for (int k = 0; k < 3; k++)

@@ -5,11 +5,19 @@
 #include "core/treatment/bounds.h"
 #include "core/treatment/toning.h"
 
+/* A shift in a and b for the tones around the source's black or white point; see ends.h. */
+typedef struct {
+    float lightness;
+    float shift[2];
+    float goal[2]; /* no colour is shifted far beyond this tint */
+} BhlEndTint;
+
 typedef struct {
     BhlMap map;
     BhlTreatment treatment;
     BhlMap *mixture; /* fitted from bhl_mood_start(), and owned; NULL for the treatment alone */
     float reach;     /* see bhl_bound_palette() */
+    BhlEndTint end_tints[2]; /* black's, then white's */
     BhlSkinLeeway skin;
     float amount;     /* from 0 to 1: how much of all that is applied */
     BhlToning toning; /* comes last, and holds for skin too */

@@ -26,14 +26,19 @@ void bhl_treatment_apply(const BhlTreatment *treatment, const BhlColours *lab)
         float *out = lab->c[k];
         for (int i = 0; i < lab->n; i++)
             out[i] += interpolate(treatment->terms[k], BHL_TONE_KNOTS - 1, tone[i]);
-        for (int s = 0; s < BHL_COLOUR_SHAPES; s++) {
-            const float *weights = treatment->terms[k] + BHL_TONE_KNOTS + s * BHL_COLOUR_TONES;
-            const float dark = weights[0], middle = weights[1], light = weights[2];
+        float weights[BHL_COLOUR_SHAPES][BHL_COLOUR_TONES];
+        memcpy(weights, treatment->terms[k] + BHL_TONE_KNOTS, sizeof weights);
 #pragma omp simd
-            for (int i = 0; i < lab->n; i++) {
-                const float t = tone[i], u = 1 - t;
-                out[i] += shapes[s][i] * (u * u * dark + 2 * t * u * middle + t * t * light);
+        for (int i = 0; i < lab->n; i++) {
+            const float t = tone[i], u = 1 - t;
+            float dark = 0, middle = 0, light = 0;
+#pragma GCC unroll 7
+            for (int s = 0; s < BHL_COLOUR_SHAPES; s++) {
+                dark += weights[s][0] * shapes[s][i];
+                middle += weights[s][1] * shapes[s][i];
+                light += weights[s][2] * shapes[s][i];
             }
+            out[i] += u * u * dark + 2 * t * u * middle + t * t * light;
         }
     }
 }

@@ -93,13 +93,23 @@ static double turn(cmsCIELCh was, cmsCIELCh is)
     return fabs(remainder(is.h - was.h, 360));
 }
 
-static double mean_of(VipsImage *image, const char *space, int band)
+static VipsImage *band_of(VipsImage *image, const char *space, int band)
 {
     g_autofree char *convert = g_strdup_printf("colourspace in space=%s", space);
     VipsImage *out = NULL;
 
     vips_extract_band(op(convert, image), &out, band, NULL);
-    return average(owned(out));
+    return owned(out);
+}
+
+static double mean_of(VipsImage *image, const char *space, int band)
+{
+    return average(band_of(image, space, band));
+}
+
+static double colour_spread(VipsImage *image)
+{
+    return hypot(deviation(band_of(image, "lab", 1)), deviation(band_of(image, "lab", 2)));
 }
 
 static double tints_apart(VipsImage *a, VipsImage *b)
@@ -146,6 +156,17 @@ START_TEST(more_palette_comes_nearer_to_the_example)
 
     ck_assert_double_lt(usual, 0.8 * none);
     ck_assert_double_lt(tints_apart(op(MOOD " palette=1", source, example), example), 0.9 * usual);
+}
+
+/* It is lighter than navy, which is held back. A tint may still vary a little with tone. */
+START_TEST(a_mottled_backdrop_stays_one_colour)
+{
+    VipsImage *cloth = levelled(grey(scene(160, 120, 1)), "a=0.35,0.4,0.4 b=45,85,135");
+    VipsImage *source = op("insert main sub x=0 y=0", cloth, scene(60, 120, 2));
+    VipsImage *look = op("bhl_fit source example intent=mood", source, photograph(photographs[_i]));
+
+    ck_assert_double_lt(colour_spread(op("bhl_apply in look", cloth, look)),
+                        colour_spread(cloth) + 2);
 }
 
 static const char *const grades[] = {"a=0.72 b=42", "a=0.85,0.8,0.62 b=34,28,20",
@@ -296,6 +317,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, more_palette_comes_nearer_to_the_example, 0, 3);
     tcase_add_loop_test(tests, a_grade_is_read_from_an_unrelated_example, 0, 2);
     tcase_add_test(tests, a_source_in_the_same_grade_is_not_graded_again);
+    tcase_add_loop_test(tests, a_mottled_backdrop_stays_one_colour, 0, 4);
     tcase_add_loop_test(tests, a_second_pass_changes_little, 0, 7);
     tcase_add_loop_test(tests, a_monochrome_example_gives_just_that, 0, 3);
     tcase_add_loop_test(tests, a_night_scene_is_not_blown_out_by_a_graphic, 0, 2);
