@@ -1,4 +1,5 @@
-/* Where the source's content lies in the example, if the two show the same things. It allows for
+/* Where the source's content lies in the example, if the two show the same things. Matched
+ * landmarks seed similarities, and the one with most inliers wins, as in RANSAC. It allows for
  * another crop or zoom, a tilt, quarter turns, a mirror, and some movement within the scene. */
 #pragma once
 

@@ -4,7 +4,7 @@
 
 #include "core/base/colours.h"
 
-/* Colours in an order that keeps every cell together. */
+/* Colours in Morton order, which keeps every cell together. */
 typedef struct BhlCells BhlCells;
 
 BhlCells *bhl_cells_new(const BhlColours *colours);

@@ -23,6 +23,7 @@ enum {
     TERMS
 };
 
+/* In Lab units: a local adjustment reaches over about one material, and is only a slight one. */
 #define KNOT_SHARPNESS (1 / squaref(14))
 #define KNOT_DEVIATION 2.5f
 
@@ -127,7 +128,8 @@ static gboolean is_tone(int parameter)
 }
 
 /* The prior's covariance: each term varies a little by itself, and the usual changes move several
- * together. All are standard deviations in Lab units. */
+ * together. All are standard deviations in Lab units, of the size of a retoucher's everyday moves;
+ * they halve with about each degree in lightness, so that thin evidence gives a straight curve. */
 static void prior_covariance(gboolean tone_only, double covariance[3 * TERMS][3 * TERMS])
 {
     const float alone[3][TERMS] = {

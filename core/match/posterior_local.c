@@ -111,8 +111,11 @@ static void local_step(BhlPosterior *rule, const BhlColours *means, float sigma,
                        const BhlColours *steps)
 {
     const BhlCorrespondences *found = ((LocalPosterior *)rule)->found;
-    const float outlier = 0.2f, trust = 900 * found->agreement;
-    const float doubt = 1 + 0.8f * sigma * sigma * sigma;
+    const float outlier =
+        0.2f; /* the weight of "another object", beside about 1 for all neighbours */
+    const float trust = 900 * found->agreement; /* how many independent places they count as */
+    /* A place has this variance, in Lab units, plus a share of the spread of its neighbours. */
+    const float variance = 1 + 0.8f * sigma * sigma * sigma, of_spread = 0.27f;
     float spreads[PLACES];
 
     bhl_mixture_kernels()->local_posterior_means(means, found->neighbours, sigma, steps, spreads);
@@ -123,7 +126,7 @@ static void local_step(BhlPosterior *rule, const BhlColours *means, float sigma,
                                                      spreads);
     for (int i = 0; i < means->n; i++)
         steps->weight[i] = trust * means->weight[i] * steps->weight[i] /
-                           (steps->weight[i] + outlier) / (doubt + 0.27f * spreads[i]);
+                           (steps->weight[i] + outlier) / (variance + of_spread * spreads[i]);
 }
 
 /* From each place, once mapped, to those of its neighbours that are nearest in colour. */

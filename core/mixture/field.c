@@ -9,13 +9,31 @@
 enum {
     KNOTS = 64
 };
+/* See bhl_palette(): between following the mass and covering the range, so rare colours have knots
+ * too. */
 #define KNOT_BIAS 0.7f
-#define KNOT_REACH 24 /* Lab units */
+/* In Lab units: a knot's weight has fallen to a quarter here, about two knots away. */
+#define KNOT_REACH 24
+/* Just enough to settle knots that no component is near. */
 #define RIDGE 0.0017
 
-/* Lightness carries the picture's structure. */
+/* Weights of the Laplacian term beside the components', which sum to 1. Lightness carries the
+ * picture's structure, so it is held about 11 times as firmly. */
 #define LIGHTNESS_STIFFNESS 500
 #define CHROMA_STIFFNESS 45
+
+/* What the Laplacian term allows an edge, as multiples of its size in the source. */
+typedef struct {
+    float least_contrast, most_contrast; /* of its lightness */
+    float most_gain;                     /* of its whole length */
+    float least_tone;                    /* of its luma, below which it is about to reverse */
+    float most_push;                     /* against that */
+} EdgeBounds;
+
+/* Beyond these, detail looks flat or grain shows. */
+static const EdgeBounds pixel_bounds = {0.55f, 1.4f, 1.5f, 0.25f, 4.5f};
+/* A bridge between two cells need only keep its order, but weighs little and so needs more push. */
+static const EdgeBounds bridge_bounds = {0.11f, 7, 7.5f, 0.15f, 40};
 
 typedef struct {
     BhlBasis basis;
@@ -97,43 +115,48 @@ static float *luma_edges(const BhlSpace *srgb, const BhlColours *ends)
     return edges;
 }
 
-/* Adds to parts the way from each edge, as now mapped, to the nearest one that is allowed. Edges
- * within bounds stay as they are, so the term costs nothing where it is not needed. */
+/* Adds to parts the way from each edge e, as now mapped, to the nearest one that is allowed, P(e).
+ * The term is then |e - P(e)|^2, which costs nothing where it is not needed. The order of tones is
+ * a constraint, so it has a Lagrange multiplier, raised at each step by dual ascent: push <-
+ * clamp(push + rate (least_tone |was| - sign(was) tone), 0, most_push |was|). */
 static void bound_edges(const Field *field, const BhlColours *now, const float *luma,
                         const BhlColours *parts)
 {
+    const float slack =
+        0.1f; /* lightness that an edge may gain or lose for each unit of its chroma */
+    const float invisible = 0.2f;                           /* Lab units that any edge may grow */
+    const float push_rate = 0.67f, projection_rate = 0.85f; /* under 1, or the steps overshoot */
+    const float restoring_rate = 0.04f; /* towards the source's contrast, where all else is equal */
     const BhlColours *source = field->edges;
     const int first_bridge = parts->n - field->bridges;
-    const float slack = 0.1f, push_rate = 0.67f;
 
+    for (int bridge = 0; bridge < 2; bridge++) {
+        const EdgeBounds bounds = bridge ? bridge_bounds : pixel_bounds;
+        const float *was_tone = bridge ? source->c[0] : field->luma_edges,
+                    *tone = bridge ? now->c[0] : luma;
+        const int end = bridge ? parts->n : first_bridge;
 #pragma omp simd
-    for (int i = 0; i < parts->n; i++) {
-        /* A bridge need only keep its order. */
-        const gboolean bridge = i >= first_bridge;
-        const float leeway = bridge ? 5 : 1, most_push = bridge ? 40 : 4.5f;
-        const float least_contrast = 0.55f / leeway, most_contrast = 1.4f * leeway,
-                    most_gain = 1.5f * leeway;
-        const float was = source->c[0][i], sign = copysignf(1, was);
-        const float chroma = sqrtf(squaref(source->c[1][i]) + squaref(source->c[2][i]));
-        const float l = now->c[0][i], a = now->c[1][i], b = now->c[2][i];
-        const float bounded = sign * clampf(sign * l, least_contrast * fabsf(was) - slack * chroma,
-                                            most_contrast * fabsf(was) + slack * chroma);
-        const float most = most_gain * sqrtf(was * was + chroma * chroma) + 0.2f;
-        const float room = sqrtf(maxf(most * most - bounded * bounded, 0));
-        const float keep = minf(room / maxf(sqrtf(a * a + b * b), 1e-6f), 1);
+        for (int i = bridge * first_bridge; i < end; i++) {
+            const float was = source->c[0][i], sign = copysignf(1, was),
+                        up = copysignf(1, was_tone[i]);
+            const float chroma = sqrtf(squaref(source->c[1][i]) + squaref(source->c[2][i]));
+            const float l = now->c[0][i], a = now->c[1][i], b = now->c[2][i];
+            const float bounded =
+                sign * clampf(sign * l, bounds.least_contrast * fabsf(was) - slack * chroma,
+                              bounds.most_contrast * fabsf(was) + slack * chroma);
+            const float most = bounds.most_gain * sqrtf(was * was + chroma * chroma) + invisible;
+            const float room = sqrtf(maxf(most * most - bounded * bounded, 0));
+            const float keep = minf(room / maxf(sqrtf(a * a + b * b), 1e-6f), 1);
+            const float lack = up * (bounds.least_tone * was_tone[i] - tone[i]);
+            const float push = clampf(field->pushes[i] + push_rate * lack, 0,
+                                      bounds.most_push * fabsf(was_tone[i]));
 
-        /* The order of tones must hold against any pull, so its push builds up over the steps. */
-        const float was_luma = field->luma_edges[i], is_luma = luma[i];
-        const float was_tone = bridge ? was : was_luma, tone = bridge ? l : is_luma;
-        const float up = copysignf(1, was_tone),
-                    lack = up * ((bridge ? 0.15f : 0.25f) * was_tone - tone);
-        const float push =
-            clampf(field->pushes[i] + push_rate * lack, 0, most_push * fabsf(was_tone));
-
-        field->pushes[i] = push;
-        parts->c[0][i] += 0.85f * (bounded - l) + 0.04f * (was - l) + up * push;
-        parts->c[1][i] += (keep - 1) * a;
-        parts->c[2][i] += (keep - 1) * b;
+            field->pushes[i] = push;
+            parts->c[0][i] +=
+                projection_rate * (bounded - l) + restoring_rate * (was - l) + up * push;
+            parts->c[1][i] += (keep - 1) * a;
+            parts->c[2][i] += (keep - 1) * b;
+        }
     }
 }
 
@@ -192,6 +215,18 @@ static void weigh_knots(const Field *field, const BhlColours *colours, int i, fl
     bhl_mixture_kernels()->knot_weights(field->knots, field->sharpness, colour, row);
 }
 
+/* Of one of n merged edges, with this share of the pixel pairs. It is a change of gain that shows,
+ * so the weight falls nearly as the squared length, and faint edges count almost as much as strong
+ * ones. Rare edges count for a little more than their share, since one halo spoils a picture. */
+static float edge_weight(float share, int n, float squared_length)
+{
+    const float by_share = 0.8f, by_length = 0.87f;
+    const float noise = 2.3f, usual = 10; /* squared lengths, in Lab units */
+
+    return powf(share * n, by_share) / n / usual /
+           powf((squared_length + noise) / usual, by_length);
+}
+
 static void set_edges(Field *field, const BhlColours *ends, const BhlMap *start)
 {
     const int knots = field->knots->n, n = ends->n / 2;
@@ -211,11 +246,8 @@ static void set_edges(Field *field, const BhlColours *ends, const BhlMap *start)
         weigh_knots(field, ends, n + i, row);
         for (int j = 0; j < knots; j++)
             row[j] -= first[j];
-        /* It is a change of gain that shows, so faint edges count as much as strong ones. */
-        field->edges->weight[i] =
-            powf(ends->weight[i] * n, 0.8f) / n / 10 /
-            powf((squaref(edge[0][i]) + squaref(edge[1][i]) + squaref(edge[2][i]) + 2.3f) / 10,
-                 0.87f);
+        field->edges->weight[i] = edge_weight(
+            ends->weight[i], n, squaref(edge[0][i]) + squaref(edge[1][i]) + squaref(edge[2][i]));
     }
 }
 

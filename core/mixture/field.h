@@ -1,5 +1,6 @@
-/* A supple basis: a displacement at each of a few knots, blended smoothly between them and
- * levelling off beyond them. Its penalty is the Laplacian term. */
+/* A supple basis of normalised radial basis functions: a displacement at each of a few knots,
+ * blended smoothly between them and levelling off beyond them. Its penalty is the Laplacian term.
+ */
 #pragma once
 
 #include "core/analysis/palette.h"

@@ -1,6 +1,6 @@
 /* The mixture engine. The source's colours are the means of a Gaussian mixture, and the example's
  * are its data. Each uRIG step moves the means towards their posterior means, as far as a smooth
- * function of colour can. Every intent is a preset of this; see presets.h. */
+ * function of colour can. Every intent is a preset of this; see core/fit/intents.h. */
 #pragma once
 
 #include "core/map/map.h"
@@ -14,7 +14,8 @@ struct BhlPosterior {
     GDestroyNotify free;
 };
 
-/* The first member of each family of displacements, which is made for one set of components. */
+/* The first member of each family of displacements, which is made for one set of components. The
+ * fit starts from the member that it is made as. */
 typedef struct BhlBasis BhlBasis;
 struct BhlBasis {
     /* Becomes the member that is nearest to the components' weighted displacements, given its own

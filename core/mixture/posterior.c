@@ -48,13 +48,17 @@ static void subtract(const BhlColours *steps, const BhlColours *own)
             steps->c[k][i] -= own->c[k][i];
 }
 
-/* Sinkhorn's scaling, from the last step's scales. An exponent under 1 leaves it a little
- * unbalanced, so that a stray colour on either side cannot drag the rest after it. */
+/* Sinkhorn's scaling, v_j <- q_j / (sum_i p_i K_ij / sum_k K_ik v_k)^exponent, for the densities K
+ * and the weights p of the means and q of the data. It starts from the last step's scales. An
+ * exponent under 1 leaves it a little unbalanced, so that a stray colour on either side cannot drag
+ * the rest after it. */
 static void balance(Dense *dense, const BhlColours *means, const BhlColours *data, float sigma,
                     float *scales, const BhlColours *pulls)
 {
     const BhlColours scaled = reweighted(data, scales);
-    const float tether = 90, exponent = 1 / (1 + squaref(sigma / tether));
+    const float tether =
+        90; /* Lab units: a colour much further than this from all others goes unserved */
+    const float exponent = 1 / (1 + squaref(sigma / tether));
     float column_sums[BHL_MAX_PALETTE];
 
     bhl_mixture_kernels()->gaussians(means, data, sigma, dense->densities);
@@ -78,7 +82,8 @@ static void balanced_step(BhlPosterior *rule, const BhlColours *means, float sig
 {
     Dense *dense = (Dense *)rule;
     g_autoptr(BhlColours) own = bhl_colours_new(means->n);
-    const float longest = 7;
+    const float longest = 7; /* Lab units in one step, so that a far colour cannot fling a mean */
+    const float push_rate = 0.7f; /* of the dual ascent that keeps lightness from 0 to 100 */
 
     balance(dense, means, dense->palette, sigma, dense->scales, steps);
     balance(dense, means, means, sigma, dense->own_scales, own);
@@ -91,7 +96,7 @@ static void balanced_step(BhlPosterior *rule, const BhlColours *means, float sig
         /* A stiff map overshoots the ends of the palette, where white and black would be clipped.
          */
         const float l = means->c[0][i], side = l > 50 ? 1 : -1;
-        dense->pushes[i] = maxf(dense->pushes[i] + 0.7f * (fabsf(l - 50) - 50), 0);
+        dense->pushes[i] = maxf(dense->pushes[i] + push_rate * (fabsf(l - 50) - 50), 0);
         steps->c[0][i] -= side * dense->pushes[i];
     }
 }
@@ -104,7 +109,8 @@ BhlPosterior *bhl_posterior_balanced(const BhlColours *components, const BhlColo
 static void pull_both_ways(Dense *dense, const BhlColours *means, const BhlColours *data,
                            float sigma, const BhlColours *pulls)
 {
-    const float outlier = 1e-5f * sigma * sigma;
+    const float outlier =
+        1e-5f * sigma * sigma; /* the density of a colour that the other side lacks */
     g_autoptr(BhlColours) back = bhl_colours_new(means->n);
     float cover[BHL_MAX_PALETTE] = {0};
 
@@ -117,7 +123,7 @@ static void pull_both_ways(Dense *dense, const BhlColours *means, const BhlColou
     const BhlColours shared = reweighted(data, cover);
     bhl_mixture_kernels()->posterior_means(dense->densities, means, &shared, back);
 
-    const float cap = 6;
+    const float cap = 6; /* the most times its own weight that the data can pull a mean with */
     for (int i = 0; i < means->n; i++) {
         float forward = pulls->weight[i] / (pulls->weight[i] + outlier);
         float backward = back->weight[i] / (1 + back->weight[i] / cap),
@@ -137,7 +143,8 @@ static void mutual_step(BhlPosterior *rule, const BhlColours *means, float sigma
     pull_both_ways(dense, means, dense->palette, sigma, steps);
     pull_both_ways(dense, means, means, sigma, own);
     subtract(steps, own);
-    const float trust = 40 / (sigma * sigma);
+    const float independent = 40; /* the colours of a palette count as this many measurements */
+    const float trust = independent / (sigma * sigma);
     for (int i = 0; i < means->n; i++)
         steps->weight[i] *= trust;
 }
