@@ -12,7 +12,8 @@ static gboolean is_blank(const char *at)
 {
     const gunichar letter = g_utf8_get_char(at);
 
-    return letter == '\v' || g_unichar_isspace(letter) || g_unichar_type(letter) == G_UNICODE_FORMAT;
+    return letter == '\v' || g_unichar_isspace(letter) ||
+           g_unichar_type(letter) == G_UNICODE_FORMAT;
 }
 
 /* Unlike g_strstrip(), knows the no-break spaces and byte order marks that pasting brings. */
