@@ -28,8 +28,10 @@ void bhl_regions_free(BhlRegions *regions);
 
 static inline int bhl_region_at(const BhlSamples *samples, int x, int y)
 {
-    return y * BHL_REGIONS_SIDE / samples->height * BHL_REGIONS_SIDE +
-           x * BHL_REGIONS_SIDE / samples->width;
+    const float across = (float)BHL_REGIONS_SIDE / samples->width,
+                down = (float)BHL_REGIONS_SIDE / samples->height;
+
+    return (int)((y + 0.5f) * down) * BHL_REGIONS_SIDE + (int)((x + 0.5f) * across);
 }
 
 /* From 1 for a region that is like none of the border, to 0. */
