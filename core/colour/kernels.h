@@ -20,6 +20,9 @@ typedef struct {
     void (*lookup8)(const BhlTable8 *table, const guint8 *in, guint8 *out, int n);
     void (*lookup16)(const BhlTable *table, const guint16 *in, guint16 *out, int n);
     void (*lookup_float)(const BhlTable *table, const BhlColours *colours);
+    /* Up to BHL_BLOCK pixels of four inks, with 8 or 16 bits, through both tables to four inks. */
+    void (*lookup_inks)(const BhlInkTable *table, const BhlTable *separation, BhlDepth depth,
+                        const void *in, void *out, int n);
 
     /* Tone curves of BHL_CURVE_STEPS + 1 entries; an encoding one is indexed by the square root
      * of light. Both are odd, and continue above 1 with a gamma of 2. */

@@ -5,12 +5,15 @@
 
 enum {
     BHL_TABLE_MAX_SIZE = 256,
-    BHL_TABLE8_MAX_SIZE = 65
+    BHL_TABLE8_MAX_SIZE = 65,
+    BHL_INK_NODES = 17,
+    BHL_BLACK_NODES = 65 /* black moves lightness most, and looks are steepest in the shadows */
 };
 
 typedef struct {
     int size;                   /* nodes along each axis, from 2 to BHL_TABLE_MAX_SIZE */
-    _Alignas(16) float nodes[]; /* 4 floats a node, the last unused; the first axis runs fastest */
+    _Alignas(16) float nodes[]; /* 4 floats a node, the last for a fourth ink; the first axis runs
+                                   fastest */
 } BhlTable;
 
 /* The same for 8-bit pixels, laid out so that a pixel needs one load and no gather: each cell has
@@ -20,6 +23,11 @@ typedef struct {
     int size; /* up to BHL_TABLE8_MAX_SIZE */
     _Alignas(16) guint32 corners[][4];
 } BhlTable8;
+
+/* From CMYK to triples, with nodes as in a BhlTable. Cyan runs fastest. */
+typedef struct {
+    _Alignas(16) float nodes[4 * BHL_INK_NODES * BHL_INK_NODES * BHL_INK_NODES * BHL_BLACK_NODES];
+} BhlInkTable;
 
 /* Changes up to BHL_BLOCK colours in place. */
 typedef void BhlColourFunction(gconstpointer state, const BhlColours *colours);

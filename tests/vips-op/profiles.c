@@ -2,6 +2,7 @@
 #include "tests/vips-op/pictures.h"
 
 #include <lcms2.h>
+#include <math.h>
 
 static const struct {
     const char *name;
@@ -110,6 +111,55 @@ START_TEST(cmyk_goes_through_its_profile)
                         1);
     vips_image_remove(bare, VIPS_META_ICC_NAME);
     ck_assert(same_bytes(op("bhl_apply in look", bare, warm_look()), out));
+}
+
+/* The least keep-grain changes no colour, but makes Little-CMS run on every pixel. */
+START_TEST(the_ink_tables_follow_the_direct_route_into_the_shadows)
+{
+    VipsImage *rgb = scene(120, 90, 1);
+    VipsImage *dark = op("linear in a=0.25 b=0 uchar=true", rgb);
+    VipsImage *cmyk = to_profile(_i / 2 ? dark : rgb, "cmyk", _i % 2 ? 16 : 8);
+    VipsImage *look = op("bhl_fit source example intent=holistic", cmyk, scene(90, 90, 2));
+    VipsImage *direct = op("bhl_apply in look keep_grain=0.000001", cmyk, look);
+    const double error = mean_delta_e(op("bhl_apply in look", cmyk, look), direct);
+
+    ck_assert_double_gt(mean_delta_e(cmyk, direct), 3);
+    ck_assert_double_gt(error, 0);
+    ck_assert_double_le(error, 0.3);
+}
+
+static VipsImage *as_cmyk(const char *call, VipsImage *values)
+{
+    return op("copy in interpretation=cmyk", op(call, values));
+}
+
+START_TEST(black_only_stays_black_only)
+{
+    VipsImage *ramp = op("extract_area input left=4 top=0 width=252 height=1", op("identity"));
+    VipsImage *cmyk = as_cmyk("linear in a=0,0,0,1 b=0 uchar=true", ramp);
+    VipsImage *out = op("bhl_apply in look", cmyk, warm_look());
+
+    ck_assert_double_eq(average(op("extract_band in band=0 n=3", out)), 0);
+    ck_assert_double_eq(value_at(out, 251, 0, 3), 255);
+    /* The look darkens. */
+    ck_assert_double_gt(value_at(out, 100, 0, 3), value_at(cmyk, 100, 0, 3));
+    ck_assert_double_le(worst_difference(op("bhl_apply in look", cmyk, identity_look()), cmyk), 1);
+}
+
+START_TEST(among_colours_only_solid_black_is_spared)
+{
+    /* Every other pixel has a trace of cyan. */
+    VipsImage *odd = op("boolean_const in boolean=and c=1", op("identity"));
+    VipsImage *tint = as_cmyk("linear in a=1,0,0,0 b=0,0,0,128 uchar=true", odd);
+    VipsImage *solid = as_cmyk("linear in a=1,0,0,0 b=0,0,0,255 uchar=true", odd);
+    VipsImage *toned = op("bhl_apply in look", tint, warm_look());
+
+    ck_assert_double_gt(value_at(toned, 100, 0, 2), 5);
+    for (int band = 0; band < 4; band++) {
+        ck_assert_double_le(fabs(value_at(toned, 100, 0, band) - value_at(toned, 101, 0, band)), 3);
+        ck_assert_double_eq(value_at(op("bhl_apply in look", solid, warm_look()), 100, 0, band),
+                            band == 3 ? 255 : 0);
+    }
 }
 
 START_TEST(lab_files_have_the_white_of_profiles)
@@ -244,6 +294,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, wide_colours_are_not_squeezed_through_srgb);
     tcase_add_test(tests, look_profile_serves_only_a_look_that_names_no_space);
     tcase_add_loop_test(tests, cmyk_goes_through_its_profile, 0, 2);
+    tcase_add_loop_test(tests, the_ink_tables_follow_the_direct_route_into_the_shadows, 0, 4);
+    tcase_add_test(tests, black_only_stays_black_only);
+    tcase_add_test(tests, among_colours_only_solid_black_is_spared);
     tcase_add_loop_test(tests, lab_files_have_the_white_of_profiles, 0, 2);
     tcase_add_loop_test(tests, a_grey_profile_is_honoured, 0, 2);
     tcase_add_test(tests, a_float_file_follows_its_profile_even_when_derived);

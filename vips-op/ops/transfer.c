@@ -179,7 +179,7 @@ static gboolean apply(BhlOperation *operation, const BhlInputs *inputs, Making *
                                             &result->space, result->depth),
                            result, operation->keep_grain};
     const BhlFilter filter = {recolour_tile, applying->keep_grain > 0 ? BHL_GRAIN_MARGIN : 0,
-                              applying, applying_free};
+                              applying, applying_free, applying->keep_grain == 0};
     return bhl_render(operation, inputs->source, result, &filter, inputs->mask, error);
 }
 

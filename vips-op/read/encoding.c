@@ -28,8 +28,7 @@ void bhl_encoding_unref(BhlEncoding *encoding)
 static cmsHTRANSFORM new_transform(const BhlEncoding *encoding, gboolean to_lab)
 {
     const cmsUInt32Number device = COLORSPACE_SH(encoding->colour_bands == 4 ? PT_CMYK : PT_RGB) |
-                                   CHANNELS_SH(encoding->colour_bands) |
-                                   BYTES_SH(vips_format_sizeof_unsafe(encoding->format));
+                                   CHANNELS_SH(encoding->colour_bands) | BYTES_SH(2);
     const cmsUInt32Number flags = cmsFLAGS_BLACKPOINTCOMPENSATION;
     g_autoptr(BhlProfile) profile = bhl_profile_open(encoding->profile, NULL);
     g_autoptr(BhlProfile) lab = cmsCreateLab4Profile(NULL);

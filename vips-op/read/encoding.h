@@ -25,8 +25,8 @@ typedef struct {
     BhlSpace space; /* of the triples */
     BhlDepth depth;
 
-    BhlSpace *grey_space; /* of the pixels, where a grey picture is read as sRGB */
-    void *to_lab, *from_lab;
+    BhlSpace *grey_space;    /* of the pixels, where a grey picture is read as sRGB */
+    void *to_lab, *from_lab; /* Little-CMS's, with 16 bits on both sides */
 } BhlEncoding;
 
 /* image must be uncoded, and 8-bit, 16-bit, float or LabS. */
@@ -45,6 +45,9 @@ gboolean bhl_encoding_is_direct(const BhlEncoding *encoding);
 void bhl_encoding_read(const BhlEncoding *encoding, const VipsPel *pixels, void *triples, int n);
 /* Writes the colour bands, and leaves the others alone. */
 void bhl_encoding_write(const BhlEncoding *encoding, const void *triples, VipsPel *pixels, int n);
+/* From CMYK pixels to CMYK pixels; it too leaves the other bands of out alone. */
+void bhl_encoding_map_inks(const BhlEncoding *encoding, const BhlInkTable *table,
+                           const BhlTable *separation, const VipsPel *pixels, VipsPel *out, int n);
 /* Alpha, on any scale; 1 where there is none. */
 float bhl_encoding_opacity(const BhlEncoding *encoding, const VipsPel *pixel);
 

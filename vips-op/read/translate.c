@@ -81,6 +81,8 @@ static void read_block(const BhlEncoding *e, const VipsPel *pixels, void *triple
         read_labs((const gint16 *)pixels, e->bands, triples, n);
     else if (e->kind == BHL_KIND_PROFILED) {
         copy_bands(e->format, e->colour_bands, pixels, e->bands, 1, device, e->colour_bands, n);
+        for (int i = e->colour_bands * n - 1; e->format == VIPS_FORMAT_UCHAR && i >= 0; i--)
+            device[i] = 257 * ((const guint8 *)device)[i];
         cmsDoTransform(e->to_lab, device, triples, n);
     } else
         copy_bands(e->format, 3, pixels, e->bands, e->kind == BHL_KIND_RGB, triples, 3, n);
@@ -106,6 +108,8 @@ static void write_block(const BhlEncoding *e, const void *triples, VipsPel *pixe
     }
     if (e->kind == BHL_KIND_PROFILED) {
         cmsDoTransform(e->from_lab, triples, device, n);
+        for (int i = 0; e->format == VIPS_FORMAT_UCHAR && i < e->colour_bands * n; i++)
+            ((guint8 *)device)[i] = (device[i] + 128) / 257;
         copy_bands(e->format, e->colour_bands, device, e->colour_bands, 1, pixels, e->bands, n);
     } else if (e->kind == BHL_KIND_GREY)
         copy_bands(e->format, 1, (const guint8 *)triples + bhl_depth_bytes(e->depth), 3, 1, pixels,
@@ -132,6 +136,26 @@ void bhl_encoding_write(const BhlEncoding *encoding, const void *triples, VipsPe
     for (int i = 0; i < n; i += BHL_BLOCK)
         write_block(encoding, (const guint8 *)triples + i * triple, pixels + i * pixel,
                     MIN(BHL_BLOCK, n - i));
+}
+
+void bhl_encoding_map_inks(const BhlEncoding *encoding, const BhlInkTable *table,
+                           const BhlTable *separation, const VipsPel *pixels, VipsPel *out, int n)
+{
+    const gsize pixel = bhl_encoding_pixel_bytes(encoding);
+    const BhlDepth depth = encoding->format == VIPS_FORMAT_UCHAR ? BHL_DEPTH_8 : BHL_DEPTH_16;
+    guint16 before[4 * BHL_BLOCK], after[4 * BHL_BLOCK];
+
+    for (int i = 0; i < n; i += BHL_BLOCK) {
+        const int count = MIN(BHL_BLOCK, n - i);
+        if (encoding->bands == 4) {
+            bhl_colour_kernels()->lookup_inks(table, separation, depth, pixels + i * pixel,
+                                              out + i * pixel, count);
+            continue;
+        }
+        copy_bands(encoding->format, 4, pixels + i * pixel, encoding->bands, 1, before, 4, count);
+        bhl_colour_kernels()->lookup_inks(table, separation, depth, before, after, count);
+        copy_bands(encoding->format, 4, after, 4, 1, out + i * pixel, encoding->bands, count);
+    }
 }
 
 float bhl_encoding_opacity(const BhlEncoding *encoding, const VipsPel *pixel)

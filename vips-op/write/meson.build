@@ -1,5 +1,6 @@
 engine_sources += files(
   'icc_look.c',
+  'inks.c',
   'mix.c',
   'previews.c',
   'render.c',

@@ -4,6 +4,7 @@
 #include "vips-op/common/failure.h"
 #include "vips-op/read/mask.h"
 #include "vips-op/read/spool.h"
+#include "vips-op/write/inks.h"
 #include "vips-op/write/mix.h"
 #include "vips-op/write/previews.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     BhlEncoding *from, *to;
     BhlFilter filter;
     int page_height;
+    BhlInks *inks; /* stands for the filter and the translations around it, or is NULL */
 } Render;
 
 static void render_free(gpointer data)
@@ -24,6 +26,7 @@ static void render_free(gpointer data)
     bhl_encoding_unref(render->from);
     bhl_encoding_unref(render->to);
     render->filter.free_state(render->filter.state);
+    g_clear_pointer(&render->inks, bhl_inks_free);
     g_free(render);
 }
 
@@ -77,7 +80,7 @@ static BhlTile tile_for(const BhlEncoding *encoding, VipsRegion *region, const V
     return tile;
 }
 
-/* The source's row as the result stores it. */
+/* The source's row as a result in another encoding stores it. */
 static const VipsPel *unchanged_row(const Render *render, Worker *worker, const VipsPel *pixels,
                                     const void *triples, int n)
 {
@@ -86,8 +89,6 @@ static const VipsPel *unchanged_row(const Render *render, Worker *worker, const 
     const gsize extras =
         to - render->to->colour_bands * vips_format_sizeof_unsafe(render->to->format);
 
-    if (render->from == render->to)
-        return pixels;
     VipsPel *row = g_byte_array_set_size(worker->row, n * to)->data;
     for (int i = 1; extras && i <= n; i++)
         memcpy(row + i * to - extras, pixels + i * from - extras, extras);
@@ -122,23 +123,28 @@ static void render_strip(const Render *render, Worker *worker, VipsRegion *out,
     const int margin = render->filter.margin, n = area->width;
     const gboolean has_extras = render->to->bands > render->to->colour_bands;
     const gboolean direct = bhl_encoding_is_direct(render->to);
-    const BhlTile before = read_strip(render, worker, area);
-    const BhlTile after = tile_for(render->to, out, area, direct ? NULL : worker->after);
+    BhlTile before = {0}, after = {0};
 
-    render->filter.run(render->filter.state, &before, &after);
-
+    if (!render->inks) {
+        before = read_strip(render, worker, area);
+        after = tile_for(render->to, out, area, direct ? NULL : worker->after);
+        render->filter.run(render->filter.state, &before, &after);
+    }
     for (int y = 0; y < area->height; y++) {
         VipsPel *row = VIPS_REGION_ADDR(out, area->left, area->top + y);
         const VipsPel *source =
             VIPS_REGION_ADDR(worker->in, area->left + margin, area->top + y + margin);
-        if (has_extras || worker->mask)
+        if ((has_extras || worker->mask) && render->from != render->to)
             source = unchanged_row(render, worker, source,
                                    before.data + (y + margin) * before.stride +
                                        margin * 3 * bhl_depth_bytes(render->from->depth),
                                    n);
         if (has_extras)
             memcpy(row, source, n * bhl_encoding_pixel_bytes(render->to));
-        if (!direct)
+        if (render->inks)
+            bhl_inks_map_row(render->inks, source, row, n, area->left,
+                             render->in->Xsize - VIPS_RECT_RIGHT(area));
+        else if (!direct)
             bhl_encoding_write(render->to, after.data + y * after.stride, row, n);
         if (worker->mask)
             bhl_mix_row(render->to, worker->weights,
@@ -152,8 +158,9 @@ static int generate(VipsRegion *out, void *sequence, void *data, G_GNUC_UNUSED v
     const Render *render = data;
     Worker *worker = sequence;
     const VipsRect *area = &out->valid;
-    const int margin = render->filter.margin;
-    const VipsRect wide = {area->left, area->top, area->width + 2 * margin,
+    const int margin = render->filter.margin, reach = render->inks ? BHL_INKS_REACH : 0;
+    /* libvips clips it to the picture. */
+    const VipsRect wide = {area->left - reach, area->top, area->width + 2 * (margin + reach),
                            area->height + 2 * margin};
     /* A caller may ask for any rectangle; strips keep the buffers small. */
     const int strip_height = margin ? 32 : CLAMP(16384 / area->width, 1, 32);
@@ -215,6 +222,8 @@ gboolean bhl_render(BhlOperation *operation, const BhlPicture *picture, BhlEncod
                        *filter,
                        vips_image_get_page_height(source)};
     g_object_set_data_full(G_OBJECT(out), "bhl-render", render, render_free);
+    if (filter->by_colour && result == picture->encoding && result->colour_bands == 4)
+        render->inks = bhl_inks_new(result, filter);
     if (mask && !(render->mask = bhl_mask_stretch(mask, source, error)))
         return FALSE;
     /* Only the source is in the pipeline, so only its metadata reaches the result. */

@@ -3,15 +3,7 @@
 
 #include "vips-op/operation.h"
 #include "vips-op/read/picture.h"
-
-typedef struct {
-    /* Makes out from in, which is larger by margin on every side, with the page's edge pixels
-     * repeated. Both hold triples of the picture's space and depth. Runs on several threads. */
-    void (*run)(gconstpointer state, const BhlTile *in, const BhlTile *out);
-    int margin;
-    gpointer state;
-    GDestroyNotify free_state;
-} BhlFilter;
+#include "vips-op/write/filter.h"
 
 /* Sets the operation's output, and takes over the filter's state. result is what
  * bhl_encoding_for_result() gave. mask is NULL, or comes from bhl_mask_read(). */

@@ -100,6 +100,16 @@ static inline Node follow_walk(const float *nodes, int diagonal, const Walks *wa
     return a + walks->high[i] * (b - a) + walks->middle[i] * (c - b) + walks->low[i] * (d - c);
 }
 
+/* nearest_level() for what a table gives, which is never NaN. Clamping its bits takes two
+ * instructions, where the compiler makes eight of a comparison of floats. */
+static inline int level_of_entry(float value, int top)
+{
+    const gint32 bits = ((FloatBits){value * top + 0.5f}).bits, positive = MAX(bits, 0);
+    const gint32 most = ((FloatBits){top}).bits;
+
+    return (int)((FloatBits){.bits = MIN(positive, most)}).real;
+}
+
 static void lookup_float(const BhlTable *table, const BhlColours *colours)
 {
     const int size = table->size, diagonal = 4 * (1 + size + size * size);
@@ -135,6 +145,6 @@ static void lookup16(const BhlTable *table, const guint16 *in, guint16 *out, int
             *(Node *)(found + 3 * i) = follow_walk(table->nodes, diagonal, &walks, i);
 #pragma omp simd
         for (int i = 0; i < 3 * part.n; i++)
-            store_value(BHL_DEPTH_16, out + 3 * start, i, found[i]);
+            out[3 * start + i] = level_of_entry(found[i], G_MAXUINT16);
     }
 }

@@ -2,6 +2,7 @@
 #include "core/colour/kernels/conversion.h"
 #include "core/colour/kernels/gamut.h"
 #include "core/colour/kernels/grain_limit.h"
+#include "core/colour/kernels/inks.h"
 #include "core/colour/kernels/lookup.h"
 #include "core/colour/kernels/packing.h"
 #ifdef __AVX2__
@@ -18,6 +19,7 @@ const BhlColourKernels BHL_IN_TIER(bhl_colour_kernels) = {
 #endif
     .lookup16 = lookup16,
     .lookup_float = lookup_float,
+    .lookup_inks = lookup_inks,
     .decode = decode,
     .encode = encode,
     .root = root,
