@@ -1,6 +1,7 @@
 #include "daemon/base/pipeline.h"
 
 #include "vips-op/bhl.h"
+#include "vips-op/common/raw_rows.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -116,7 +117,7 @@ gboolean pipeline_decode(VipsImage **image, GError **error)
     static void *memory;
     const gsize most = vips_get_disc_threshold(), size = VIPS_IMAGE_SIZEOF_IMAGE(*image);
 
-    if (size > most || (*image)->BandFmt != VIPS_FORMAT_UCHAR ||
+    if (bhl_is_rereadable(*image) || size > most || (*image)->BandFmt != VIPS_FORMAT_UCHAR ||
         (*image)->Type != VIPS_INTERPRETATION_sRGB)
         return TRUE;
     if (!memory) {

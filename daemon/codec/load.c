@@ -4,6 +4,7 @@
 #include "daemon/codec/overlay.h"
 #include "vips-op/common/colorimetry.h"
 #include "vips-op/common/meaning.h"
+#include "vips-op/common/raw_rows.h"
 
 #define LOSSLESS "bhl-lossless"
 #define SHOWN_PAGE "bhl-shown-page"
@@ -125,6 +126,21 @@ static VipsImage *with_facts(VipsImage *loaded, const Format *format, const File
     return image;
 }
 
+/* libvips's loaders give the rows only in order, even where the file holds them as they are. */
+static gboolean prefer_raw_rows(VipsImage **image, const Reader *file, const FileFacts *facts,
+                                GError **error)
+{
+    if ((guint64)(facts->raw.end - facts->raw.start) != VIPS_IMAGE_SIZEOF_IMAGE(*image))
+        return TRUE;
+    g_autoptr(VipsImage) rows = bhl_raw_rows_new(*image, file->fd, facts->raw.start);
+    if (!rows)
+        return fail_vips(error);
+    if (facts->raw_is_swapped && !pipeline_step(&rows, error, "byteswap", NULL))
+        return FALSE;
+    bhl_mark_rereadable(rows);
+    return g_set_object(image, rows);
+}
+
 static VipsImage *load_file(Reader *file, gboolean whole, GError **error)
 {
     g_auto(FileFacts) facts = file_facts_new();
@@ -141,8 +157,10 @@ static VipsImage *load_file(Reader *file, gboolean whole, GError **error)
         (format->container->read_facts && !format->container->read_facts(file, &facts, error)))
         return NULL;
     g_autoptr(VipsImage) loaded = load_pages(format, file, &facts, whole, error);
-    return loaded && bhl_check_limits(loaded, error) ? with_facts(loaded, format, &facts, error)
-                                                     : NULL;
+    if (!loaded || !bhl_check_limits(loaded, error))
+        return NULL;
+    g_autoptr(VipsImage) image = with_facts(loaded, format, &facts, error);
+    return image && prefer_raw_rows(&image, file, &facts, error) ? g_steal_pointer(&image) : NULL;
 }
 
 VipsImage *load_picture(const char *path, gboolean whole, GError **error)

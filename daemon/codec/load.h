@@ -1,4 +1,5 @@
-/* Opens pictures and looks: strictly, by their content, and to be read once from the top down. */
+/* Opens pictures and looks: strictly, by their content, and to be read once from the top down,
+ * unless they are rereadable; see vips-op/common/raw_rows.h. */
 #pragma once
 
 #include "daemon/base/pipeline.h"

@@ -5,6 +5,8 @@
 #include "daemon/base/remarks.h"
 #include "vips-op/common/colorimetry.h"
 #include "vips-op/common/extra_bands.h"
+#include "vips-op/common/map_rows.h"
+#include "vips-op/common/matrix_shaper.h"
 
 static gboolean is_lab(const VipsImage *image)
 {
@@ -38,14 +40,27 @@ static gboolean label_depth(VipsImage **colour, GError **error)
                          (*colour)->Bands == 1 ? grey : rgb_of_depth(*colour), NULL);
 }
 
+static void widen(G_GNUC_UNUSED gconstpointer unused, const VipsPel *in, VipsPel *out, int values)
+{
+    for (int i = 0; i < values; i++)
+        ((guint16 *)out)[i] = 257 * in[i];
+}
+
+static void narrow(G_GNUC_UNUSED gconstpointer unused, const VipsPel *in, VipsPel *out, int values)
+{
+    for (int i = 0; i < values; i++)
+        out[i] = (((const guint16 *)in)[i] + 128U) / 257;
+}
+
 static gboolean set_depth(VipsImage **colour, int depth, GError **error)
 {
     const VipsBandFormat from = depth == 16 ? VIPS_FORMAT_UCHAR : VIPS_FORMAT_USHORT;
     const VipsBandFormat to = depth == 16 ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR;
 
-    return !depth || (*colour)->BandFmt != from ||
-           (pipeline_scale(colour, depth == 16 ? 257 : 1 / 257.0, to, error) &&
-            label_depth(colour, error));
+    if (!depth || (*colour)->BandFmt != from)
+        return TRUE;
+    g_autoptr(VipsImage) changed = bhl_map_rows(*colour, to, depth == 16 ? widen : narrow, NULL);
+    return changed ? g_set_object(colour, changed) && label_depth(colour, error) : fail_vips(error);
 }
 
 static gboolean declare(VipsImage **image, GBytes *profile, GError **error)
@@ -67,11 +82,28 @@ static gboolean spread_grey(VipsImage **colour, GError **error)
                          is_float(joined) ? VIPS_INTERPRETATION_scRGB : rgb_of_depth(joined), NULL);
 }
 
-/* target is a name that libvips knows, or a file. */
-static gboolean convert(VipsImage **colour, const char *target, GError **error)
+/* NULL where it takes Little-CMS, which also reports a profile that is at fault. */
+static VipsImage *convert_by_matrix(VipsImage *colour, const char *target)
+{
+    g_autoptr(GBytes) own = bhl_declared_profile(colour);
+    g_autoptr(GBytes) from = own ? g_bytes_ref(own) : bhl_profile_load("srgb", NULL);
+    g_autoptr(GBytes) to = bhl_profile_load(target, NULL);
+    VipsImage *converted = from && to ? bhl_matrix_shaper_convert(colour, from, to) : NULL;
+
+    if (converted)
+        bhl_declare_profile(converted, to);
+    return converted;
+}
+
+/* target is a name that libvips knows, or a file. wanted is the output's depth, or 0 for any. */
+static gboolean convert(VipsImage **colour, const char *target, int wanted, GError **error)
 {
     const int depth = (*colour)->BandFmt == VIPS_FORMAT_UCHAR ? 8 : 16;
+    g_autoptr(VipsImage) converted =
+        (wanted ? wanted : depth) == 8 ? convert_by_matrix(*colour, target) : NULL;
 
+    if (converted)
+        return g_set_object(colour, converted) && label_depth(colour, error);
     if (pipeline_step(colour, error, "icc_transform", "output-profile", target, "embedded", TRUE,
                       "input-profile", is_cmyk(*colour) ? "cmyk" : "srgb", "intent",
                       VIPS_INTENT_RELATIVE, "black-point-compensation", TRUE, "depth", depth, NULL))
@@ -106,7 +138,7 @@ static gboolean needs_srgb(VipsImage *colour, gboolean tagged, const Format *for
 }
 
 /* target is what the output asks for, or NULL. With recode, the result is 8 or 16 bits. */
-static gboolean set_space(VipsImage **colour, const Format *format, const char *target,
+static gboolean set_space(VipsImage **colour, const Format *format, const char *target, int depth,
                           gboolean recode, GError **error)
 {
     const gboolean lab = is_lab(*colour);
@@ -140,7 +172,8 @@ static gboolean set_space(VipsImage **colour, const Format *format, const char *
     if (!target && needs_srgb(*colour, own != NULL, format))
         target = "srgb";
     const gboolean is_srgb = !own && !is_cmyk(*colour);
-    if (target && !(is_srgb && g_str_equal(target, "srgb")) && !convert(colour, target, error))
+    if (target && !(is_srgb && g_str_equal(target, "srgb")) &&
+        !convert(colour, target, depth, error))
         return FALSE;
     return !is_cmyk(*colour) || format->holds & HOLDS_CMYK ||
            fail(error, FAULT_INPUT, "%s files hold no CMYK; add format = tiff", format->name);
@@ -150,7 +183,8 @@ static gboolean fit_colour(VipsImage **colour, const Format *format, GVariant *o
                            GError **error)
 {
     const char *file = option_file(options, "profile"), *named = option_text(options, "profile");
-    const int depth = option_int(options, "depth");
+    const int asked = option_int(options, "depth");
+    const int depth = asked || format->holds & HOLDS_16_BITS ? asked : 8;
     g_auto(Fd) fd = file ? file_open(file, O_RDONLY, error) : -1;
     g_autofree char *target = file ? pipeline_name_for(fd) : g_strdup(named);
 
@@ -159,8 +193,8 @@ static gboolean fit_colour(VipsImage **colour, const Format *format, GVariant *o
     if (target && !(format->holds & HOLDS_PROFILE) && !g_str_equal(target, "srgb"))
         return fail(error, FAULT_INPUT, "%s files hold no profile; add format = tiff",
                     format->name);
-    return set_space(colour, format, target, target || depth, error) &&
-           set_depth(colour, depth || format->holds & HOLDS_16_BITS ? depth : 8, error);
+    return set_space(colour, format, target, depth, target || asked, error) &&
+           set_depth(colour, depth, error);
 }
 
 /* paper + opacity * (colour - paper) */

@@ -7,6 +7,7 @@
 #include "daemon/image/operation.h"
 #include "daemon/image/rendition.h"
 #include "daemon/thumbnail/thumbnail.h"
+#include "vips-op/common/raw_rows.h"
 
 static void target_clear(gpointer data)
 {
@@ -82,9 +83,13 @@ static gboolean run_pipeline(const char *path, GVariant *options, GArray *target
     g_auto(Metadata) metadata = {0};
     Stamp stamp;
 
-    if (!source || !metadata_read(&metadata, path, source, error) ||
-        (thumbnails && !thumbnail_sampler_insert(&source, error)))
+    if (!source || !metadata_read(&metadata, path, source, error))
         return FALSE;
+    const gboolean rereadable = bhl_is_rereadable(source);
+    if (thumbnails && !thumbnail_sampler_insert(&source, error))
+        return FALSE;
+    if (rereadable)
+        bhl_mark_rereadable(source);
     g_autoptr(VipsImage) result = analyse(source, options, targets, record, error);
     if (!result || (thumbnails && !thumbnail_sampler_insert(&result, error)))
         return FALSE;

@@ -5,7 +5,7 @@ pixels_environment.set('LSAN_OPTIONS',
   'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp')
 
 # Debian's numpy, Pillow and tifffile belong to this interpreter, whichever is first in PATH.
-foreach name : ['channels', 'declared_colour', 'half_pictures', 'whole_files']
+foreach name : ['channels', 'declared_colour', 'half_pictures', 'short_cuts', 'whole_files']
   test(name, find_program('/usr/bin/python3'), args: ['-B', files(name + '.py')],
     suite: 'pixels', env: pixels_environment, depends: [bhl, layout], timeout: 600)
 endforeach

@@ -2,6 +2,7 @@
 
 #include "vips-op/common/extra_bands.h"
 #include "vips-op/common/failure.h"
+#include "vips-op/common/raw_rows.h"
 #include "vips-op/read/sampler.h"
 #include "vips-op/read/spool.h"
 
@@ -85,10 +86,12 @@ gboolean bhl_picture_read(BhlPicture *picture, gboolean keep, VipsImage *mask, B
 
     if (samples && !(sampler = bhl_sampler_new(picture->image, picture->encoding, mask, error)))
         return FALSE;
-    if (!bhl_spool(picture->image, sampler ? bhl_sampler_visit : NULL, sampler, keep ? &kept : NULL,
-                   error))
+    if (bhl_is_rereadable(picture->image)
+            ? sampler && !bhl_sampler_fetch(sampler, picture->image, error)
+            : !bhl_spool(picture->image, sampler ? bhl_sampler_visit : NULL, sampler,
+                         keep ? &kept : NULL, error))
         return FALSE;
-    if (keep) {
+    if (kept) {
         g_object_unref(picture->image);
         picture->image = kept;
     }

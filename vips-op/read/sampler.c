@@ -146,17 +146,24 @@ static gboolean fetch_mask_row(const BhlSampler *sampler, VipsRegion *region, in
     return TRUE;
 }
 
+static gboolean is_on_lattice(const BhlSampler *sampler, int y)
+{
+    const int rows = sampler->samples->height;
+
+    return sampler->next_row < rows &&
+           y == place_in_cell(sampler->area.top, sampler->area.height, rows, sampler->next_row, 0);
+}
+
+static gboolean is_searched(const BhlSampler *sampler, int y)
+{
+    return (sampler->mask || sampler->encoding->alpha_band) && !sampler->seen &&
+           y >= sampler->area.top && y < VIPS_RECT_BOTTOM(&sampler->area);
+}
+
 gboolean bhl_sampler_visit(gpointer state, int y, const VipsPel *pixels, GError **error)
 {
     BhlSampler *sampler = state;
-    const VipsRect *area = &sampler->area;
-    const int rows = sampler->samples->height;
-    const gboolean on_lattice =
-        sampler->next_row < rows &&
-        y == place_in_cell(area->top, area->height, rows, sampler->next_row, 0);
-    const gboolean weighted = sampler->mask || sampler->encoding->alpha_band;
-    const gboolean searching =
-        weighted && !sampler->seen && y >= area->top && y < VIPS_RECT_BOTTOM(area);
+    const gboolean on_lattice = is_on_lattice(sampler, y), searching = is_searched(sampler, y);
     Row row = {pixels, NULL, 0};
 
     if (!on_lattice && !searching)
@@ -170,6 +177,21 @@ gboolean bhl_sampler_visit(gpointer state, int y, const VipsPel *pixels, GError 
     if (on_lattice) {
         take_lattice_row(sampler, &row);
         sampler->next_row++;
+    }
+    return TRUE;
+}
+
+gboolean bhl_sampler_fetch(BhlSampler *sampler, VipsImage *image, GError **error)
+{
+    g_autoptr(VipsRegion) region = vips_region_new(image);
+
+    for (int y = 0; y < image->Ysize; y++) {
+        if (!is_on_lattice(sampler, y) && !is_searched(sampler, y))
+            continue;
+        if (vips_region_prepare(region, &(VipsRect){0, y, image->Xsize, 1}))
+            return bhl_vips_failed(error);
+        if (!bhl_sampler_visit(sampler, y, VIPS_REGION_ADDR(region, 0, y), error))
+            return FALSE;
     }
     return TRUE;
 }

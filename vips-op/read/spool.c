@@ -2,6 +2,7 @@
 
 #include "vips-op/common/failure.h"
 #include "vips-op/common/header.h"
+#include "vips-op/common/raw_rows.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -90,29 +91,6 @@ static gboolean store_strip(Store *store, VipsRegion *region, const VipsRect *ar
     return TRUE;
 }
 
-/* Reading, unlike mapping, keeps the file out of the process's memory. */
-static int read_region(VipsRegion *region, G_GNUC_UNUSED void *sequence, void *data,
-                       G_GNUC_UNUSED void *unused, G_GNUC_UNUSED gboolean *stop)
-{
-    const Store *store = data;
-    const VipsRect *area = &region->valid;
-    const gsize width = VIPS_REGION_SIZEOF_LINE(region);
-    const gboolean joined = width == store->line_bytes &&
-                            (gsize)VIPS_REGION_LSKIP(region) == width &&
-                            width * area->height < G_MAXINT / 2;
-    const int rows = joined ? area->height : 1;
-
-    for (int y = area->top; y < VIPS_RECT_BOTTOM(area); y += rows) {
-        off_t at = (off_t)(y * store->line_bytes + area->left * VIPS_IMAGE_SIZEOF_PEL(region->im));
-        if (pread(store->fd, VIPS_REGION_ADDR(region, area->left, y), rows * width, at) !=
-            (gssize)(rows * width)) {
-            vips_error_system(errno, "bhl", "%s", "cannot read temporary data back");
-            return -1;
-        }
-    }
-    return 0;
-}
-
 static VipsImage *view_of(const Store *store, const VipsImage *like)
 {
     return vips_image_new_from_memory(store->memory, store->bytes, like->Xsize, like->Ysize,
@@ -122,17 +100,16 @@ static VipsImage *view_of(const Store *store, const VipsImage *like)
 /* Takes over store. The result is no pipeline from like, so that the loader can be freed. */
 static VipsImage *store_to_image(Store *store, VipsImage *like)
 {
-    g_autoptr(VipsImage) image = store->memory ? view_of(store, like) : vips_image_new();
+    g_autoptr(VipsImage) image =
+        store->memory ? view_of(store, like) : bhl_raw_rows_new(like, store->fd, 0);
 
     if (!image) {
         store_free(store);
         return NULL;
     }
     g_object_set_data_full(G_OBJECT(image), "bhl-store", store, store_free);
-    bhl_copy_header(like, image);
-    if (!store->memory && (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, NULL) ||
-                           vips_image_generate(image, NULL, read_region, NULL, store, NULL)))
-        return NULL;
+    if (store->memory)
+        bhl_copy_header(like, image);
     return g_steal_pointer(&image);
 }
 

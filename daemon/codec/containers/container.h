@@ -17,6 +17,8 @@ typedef struct {
     GArray *extra_samples;       /* of int: a BhlExtra for each extra band */
     GArray *hidden;              /* of ByteRange: what libvips must read as zeros */
     GBytes *profile;             /* for a colour space that is declared without one */
+    ByteRange raw;               /* the only page's pixels, if they are plain values in order */
+    gboolean raw_is_swapped;     /* their byte order is not the machine's */
     gboolean ignore_embedded_profile;
     gboolean lossless;          /* though the format can be lossy */
     gboolean warning_is_damage; /* the decoder's warnings mean that pixels are lost */

@@ -150,6 +150,47 @@ static gboolean is_picture(TIFF *tiff)
     return !(flags & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
 }
 
+static guint16 short_field(TIFF *tiff, guint32 tag)
+{
+    guint16 value = 0;
+
+    TIFFGetFieldDefaulted(tiff, tag, &value);
+    return value;
+}
+
+/* Whether libvips would hand on the bytes of the strips as they are. */
+static gboolean has_plain_values(TIFF *tiff)
+{
+    const int photometric = short_field(tiff, TIFFTAG_PHOTOMETRIC);
+    const int bits = short_field(tiff, TIFFTAG_BITSPERSAMPLE);
+
+    return !TIFFIsTiled(tiff) && short_field(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+           short_field(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG &&
+           short_field(tiff, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB &&
+           (photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_SEPARATED ||
+            photometric == PHOTOMETRIC_MINISBLACK) &&
+           (bits == 8 || bits == 16 || bits == 32) &&
+           short_field(tiff, TIFFTAG_SAMPLEFORMAT) ==
+               (bits == 32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+}
+
+/* Empty unless the strips are whole, and each follows the one before. */
+static ByteRange find_raw_pixels(const Reader *file, TIFF *tiff)
+{
+    const guint32 strips = has_plain_values(tiff) ? TIFFNumberOfStrips(tiff) : 0;
+    const guint64 start = TIFFGetStrileOffset(tiff, 0), size = file->size;
+    guint64 end = start;
+
+    for (guint32 i = 0; i < strips; i++) {
+        const guint64 bytes = TIFFGetStrileByteCount(tiff, i);
+        if (TIFFGetStrileOffset(tiff, i) != end || end > size || bytes > size - end ||
+            (i + 1 < strips && bytes != TIFFStripSize64(tiff)))
+            return (ByteRange){0};
+        end += bytes;
+    }
+    return strips ? (ByteRange){(gint64)start, (gint64)end} : (ByteRange){0};
+}
+
 static gboolean list_pages(Reader *file, FileFacts *facts, GError **error)
 {
     g_autoptr(TIFF) tiff = tiff_open(file->fd, FALSE);
@@ -166,6 +207,8 @@ static gboolean list_pages(Reader *file, FileFacts *facts, GError **error)
             facts->pages_differ |=
                 !take_extra_samples(file, tiff, facts) ||
                 (g_bytes_get_size(profile) && !g_bytes_equal(profile, first_profile));
+            facts->raw = facts->pages->len ? (ByteRange){0} : find_raw_pixels(file, tiff);
+            facts->raw_is_swapped = TIFFIsByteSwapped(tiff);
             g_array_append_val(facts->pages, page);
         }
         if (TIFFLastDirectory(tiff))
