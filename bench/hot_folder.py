@@ -20,6 +20,17 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SETTLE = 2.0
 SAVE = "[Q=95,subsample-mode=off]"
+MASTER_AND_WEB = """strength = 0.8
+keep-skin = 0.5
+[output master]
+format = tiff
+depth = 16
+[output web]
+format = jpeg
+size = 2048
+quality = 85
+profile = srgb
+metadata = no-location"""
 
 
 class Studio:
@@ -40,7 +51,9 @@ class Studio:
             found.append((self.root / "frame.jpg").read_bytes())
         return found
 
-    def add_shoot(self, name: str, frames: list[bytes], count: int, keys: str = "") -> list[Path]:
+    def add_shoot(
+        self, name: str, frames: list[bytes], count: int, keys: str = ""
+    ) -> list[Path]:
         folder = self.root / "in" / name
         folder.mkdir()
         (folder / "folder.bhl").write_text(f"example = ../../looks/hero.jpg\n{keys}\n")
@@ -50,7 +63,9 @@ class Studio:
         return paths
 
     def run(self) -> None:
-        subprocess.run([self.bhl, "run", "--settle=0", self.root], check=True, capture_output=True)
+        subprocess.run(
+            [self.bhl, "run", "--settle=0", self.root], check=True, capture_output=True
+        )
 
     def forget(self) -> None:
         for name in ("out", ".bhl"):
@@ -60,7 +75,9 @@ class Studio:
     @contextlib.contextmanager
     def watch(self) -> Iterator[int]:
         (self.root / "out/status.txt").unlink(missing_ok=True)
-        with subprocess.Popen([self.bhl, "watch", self.root], stderr=subprocess.DEVNULL) as process:
+        with subprocess.Popen(
+            [self.bhl, "watch", self.root], stderr=subprocess.DEVNULL
+        ) as process:
             try:
                 wait_for(self.root / "out/status.txt")
                 yield process.pid
@@ -94,7 +111,9 @@ def beside_copy(studio: Studio, rounds: int, width: int, count: int, keys: str) 
     for _ in range(rounds):
         studio.forget()
         floor = timed(
-            lambda: subprocess.run(copy, input=names, text=True, cwd=studio.root, check=True)
+            lambda: subprocess.run(
+                copy, input=names, text=True, cwd=studio.root, check=True
+            )
         )
         studio.forget()
         ours = timed(studio.run)
@@ -103,6 +122,18 @@ def beside_copy(studio: Studio, rounds: int, width: int, count: int, keys: str) 
     print(
         f"bhl run, {count} frames of {width * width / 1.5e6:g} MP, {keys or 'one look'}: "
         f"wall {wall:.2f}x, CPU {cpu:.2f}x of xargs -P{cores} vips copy; {rate:.1f} frames/s"
+    )
+
+
+def master_and_web(studio: Studio, rounds: int) -> None:
+    count, costs = 8, []
+    studio.add_shoot("a", studio.originals(6000), count, MASTER_AND_WEB)
+    for _ in range(rounds):
+        studio.forget()
+        costs.append(timed(studio.run))
+    wall, cpu = (statistics.median(each) / count for each in zip(*costs))
+    print(
+        f"bhl run, 24 MP to a 16-bit master and web: {wall:.2f} s a frame, {cpu:.2f} s of CPU"
     )
 
 
@@ -128,7 +159,10 @@ def cpu_seconds(pid: int) -> float:
 
 def megabytes(pid: int) -> float:
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("RssAnon")) / 1000
+    return (
+        next(int(line.split()[1]) for line in lines if line.startswith("RssAnon"))
+        / 1000
+    )
 
 
 def idle(studio: Studio, _rounds: int) -> None:
@@ -140,7 +174,9 @@ def idle(studio: Studio, _rounds: int) -> None:
         before = cpu_seconds(pid)
         time.sleep(seconds)
         share = (cpu_seconds(pid) - before) / seconds
-        print(f"idle beside 50,000 finished frames: {share:.2%} of a core, {megabytes(pid):.0f} MB")
+        print(
+            f"idle beside 50,000 finished frames: {share:.2%} of a core, {megabytes(pid):.0f} MB"
+        )
 
 
 def memory(studio: Studio, _rounds: int) -> None:
@@ -162,10 +198,13 @@ def memory(studio: Studio, _rounds: int) -> None:
 
 
 MEASURES: dict[str, Callable[[Studio, int], None]] = {
-    "small": lambda studio, rounds: beside_copy(studio, rounds, 1500, 200, "fit = each"),
+    "small": lambda studio, rounds: beside_copy(
+        studio, rounds, 1500, 200, "fit = each"
+    ),
     "small-shoot": lambda studio, rounds: beside_copy(studio, rounds, 1500, 200, ""),
     "large": lambda studio, rounds: beside_copy(studio, rounds, 6000, 24, "fit = each"),
     "large-shoot": lambda studio, rounds: beside_copy(studio, rounds, 6000, 24, ""),
+    "master-and-web": master_and_web,
     "delay": delay,
     "idle": idle,
     "memory": memory,
@@ -174,7 +213,9 @@ MEASURES: dict[str, Callable[[Studio, int], None]] = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("measures", nargs="*", help=f"any of {', '.join(MEASURES)}; by default all")
+    parser.add_argument(
+        "measures", nargs="*", help=f"any of {', '.join(MEASURES)}; by default all"
+    )
     parser.add_argument("--bhl", default=str(ROOT / "build/daemon/bhl"))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument(
@@ -189,7 +230,9 @@ def main() -> None:
         parser.error("give known measures, and at least two photos")
     for name in arguments.measures or MEASURES:
         with tempfile.TemporaryDirectory() as folder:
-            MEASURES[name](Studio(Path(folder), arguments.bhl, arguments.photos), arguments.rounds)
+            MEASURES[name](
+                Studio(Path(folder), arguments.bhl, arguments.photos), arguments.rounds
+            )
 
 
 if __name__ == "__main__":

@@ -1,34 +1,14 @@
-/* Usage: in_process SOURCE EXAMPLE SAME_SET OUT
- * Times what a whole command hides, for speed.py: the C API, the fit, and the 8-bit look-up.
+/* Usage: in_process SOURCE EXAMPLE SAME_SET
+ * Times what a whole command hides, for speed.py: the fit and the 8-bit look-up.
  * The pictures are 8-bit sRGB; SAME_SET is another frame of the source's set. */
+#include "bench/clock.h"
 #include "core/colour/kernels.h"
 #include "vips-op/bhl.h"
 #include "vips-op/common/libvips.h"
 
-#include <time.h>
-
 enum {
     ROUNDS = 21
 };
-
-static double milliseconds(clockid_t clock)
-{
-    struct timespec now;
-
-    clock_gettime(clock, &now);
-    return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
-}
-
-static int rising(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values)
-{
-    qsort(values, ROUNDS, sizeof *values, rising);
-    return values[ROUNDS / 2];
-}
 
 static VipsImage *open_picture(const char *name)
 {
@@ -44,27 +24,6 @@ static VipsImage *decode(const char *name)
     g_autoptr(VipsImage) file = open_picture(name);
 
     return vips_image_copy_memory(file);
-}
-
-static void time_api(const char *source_name, const char *example_name, const char *out_name)
-{
-    double wall[2][ROUNDS], cpu[2][ROUNDS];
-
-    for (int run = 0; run < 2 * ROUNDS; run++) {
-        const int transfer = run % 2;
-        const double wall_start = milliseconds(CLOCK_MONOTONIC),
-                     cpu_start = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
-        g_autoptr(VipsImage) source = open_picture(source_name), out = NULL;
-        g_autoptr(VipsImage) example = transfer ? open_picture(example_name) : NULL;
-        if ((transfer && vips_bhl_transfer(source, example, &out, NULL)) ||
-            vips_image_write_to_file(transfer ? out : source, out_name, NULL))
-            vips_error_exit(NULL);
-        wall[transfer][run / 2] = milliseconds(CLOCK_MONOTONIC) - wall_start;
-        cpu[transfer][run / 2] = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
-    }
-    printf("| `vips_bhl_transfer()` in a running program | %.1f ms; %.2f x a copy, and %.2f x its "
-           "CPU |\n",
-           median(wall[1]), median(wall[1]) / median(wall[0]), median(cpu[1]) / median(cpu[0]));
 }
 
 /* A new image over the same pixels has no samples kept with it. */
@@ -90,7 +49,7 @@ static void time_fit(VipsImage *source, const char *example_name, gboolean keep_
         times[round] = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - start;
     }
     printf("| sample and fit, auto choosing %s%s | %.1f ms of CPU |\n", chosen,
-           keep_example ? ", example kept" : "", median(times));
+           keep_example ? ", example kept" : "", median(times, ROUNDS));
 }
 
 static void time_lookup(VipsImage *source)
@@ -110,19 +69,18 @@ static void time_lookup(VipsImage *source)
             times[round] = milliseconds(CLOCK_THREAD_CPUTIME_ID) - start;
         }
         printf("| 8-bit look-up, %s | %.0f Mpx/s |\n", names[tier],
-               (double)VIPS_IMAGE_N_PELS(source) / median(times) / 1e3);
+               (double)VIPS_IMAGE_N_PELS(source) / median(times, ROUNDS) / 1e3);
     }
 }
 
 int main(int argc, char **argv)
 {
-    if (VIPS_INIT(argv[0]) || argc != 5)
-        vips_error_exit("usage: in_process SOURCE EXAMPLE SAME_SET OUT");
+    if (VIPS_INIT(argv[0]) || argc != 4)
+        vips_error_exit("usage: in_process SOURCE EXAMPLE SAME_SET");
     vips_cache_set_max(0);
     g_autoptr(VipsImage) source = decode(argv[1]);
 
     printf("| Work | Cost |\n|---|---|\n");
-    time_api(argv[1], argv[2], argv[4]);
     for (int i = 0; i < 4; i++)
         time_fit(source, argv[2 + i / 2], i % 2);
     time_lookup(source);
