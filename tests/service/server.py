@@ -16,6 +16,7 @@ BLOCKS = re.findall(r"```\w*\n(.*?)```", (ROOT / "docs/server.md").read_text(), 
 CUBE = "LUT_3D_SIZE 2\n" + "".join(
     f"{r} {g * 0.9} {b * 0.8}\n" for b in (0, 1) for g in (0, 1) for r in (0, 1)
 )
+SERVERS = {"cifs": "smbd", "nfs": "nfs-server"}
 AS_BHL = "setpriv --reuid bhl --regid bhl --init-groups"
 
 
@@ -106,9 +107,9 @@ class GuestTest(unittest.TestCase):
     def mount(self, kind, point, change=lambda options: options):
         """Each mount is a client of its own."""
         source, _, _, options, *_ = fstab_line(kind, point).split()
-        server, apart = ("smbd", "nosharesock") if kind == "cifs" else ("nfs-server", "nosharecache")
+        apart = "nosharesock" if kind == "cifs" else "nosharecache"
         run(f"""
-            systemctl start {server}
+            systemctl start {SERVERS[kind]}
             mkdir -p {point}
             mount -t {kind} -o {change(options).replace("nofail", apart)} {source} {point}""")
         self.addCleanup(run, f"umount {point}")
@@ -230,8 +231,9 @@ class Shares(GuestTest):
         write("/etc/fstab", "\n".join(lines) + "\n")
         watches = [unit(path) for path in (local, "/mnt/smb", "/mnt/nfs/nfs")]
         batch = unit("/mnt/nfs/batch", "bhl-batch")
-        stop = f"systemctl disable --now {' '.join(watches)}; systemctl stop mnt-smb.mount mnt-nfs.mount"
-        self.addCleanup(run, f"{stop}; : >/etc/fstab; systemctl daemon-reload")
+        self.addCleanup(run, ": >/etc/fstab; systemctl daemon-reload")
+        self.addCleanup(run, "systemctl stop mnt-smb.mount mnt-nfs.mount")
+        self.addCleanup(run, f"systemctl disable --now {' '.join(watches)}")
         self.add_frames(local, *range(12))
         # A refused NFS mount would otherwise go on trying for two minutes.
         write("/etc/nfsmount.conf", "[NFSMount_Global_Options]\nretry=0\n")
@@ -254,7 +256,7 @@ class Shares(GuestTest):
         self.assertEqual(self.state(watches[1], "ActiveState"), "inactive")
 
     def test_an_outage_and_a_restore_on_the_server(self):
-        for kind, server in (("cifs", "smbd"), ("nfs", "nfs-server")):
+        for kind, server in SERVERS.items():
             path = self.hot_folder(f"/srv/share/outage-{kind}")
             self.serve(self.mount(kind, f"/mnt/{kind}-client") + f"/outage-{kind}")
             self.assert_works(path, 1)
@@ -295,7 +297,8 @@ class Shares(GuestTest):
         self.hot_folder("/srv/share/unlocked")
         for kind, more, cure in (("cifs", "nobrl", "nobrl"), ("nfs", "vers=3,nolock", "nolock")):
             point = self.mount(kind, f"/mnt/{cure}", lambda options, more=more: f"{options},{more}")
-            self.assertRegex(run(f"{AS_BHL} bhl run {point}/unlocked"), f"mount it .*without.*{cure}")
+            said = run(f"{AS_BHL} bhl run {point}/unlocked")
+            self.assertRegex(said, f"mount it .*without.*{cure}")
 
     def test_the_clock_of_a_samba_server(self):
         """A frame must be still for half an hour, and the server's clock is out by an hour."""
