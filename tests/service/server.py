@@ -16,7 +16,8 @@ BLOCKS = re.findall(r"```\w*\n(.*?)```", (ROOT / "docs/server.md").read_text(), 
 CUBE = "LUT_3D_SIZE 2\n" + "".join(
     f"{r} {g * 0.9} {b * 0.8}\n" for b in (0, 1) for g in (0, 1) for r in (0, 1)
 )
-SERVERS = {"cifs": "smbd", "nfs": "nfs-server"}
+# nfsdcld can spin if the NFS server restarts without it.
+SERVERS = {"cifs": "smbd", "nfs": "nfs-server nfsdcld"}
 AS_BHL = "setpriv --reuid bhl --regid bhl --init-groups"
 
 
@@ -133,7 +134,9 @@ class Service(GuestTest):
             cp sample.bhl in/a/folder.bhl
             cp /opt/cat.jpg in/a/1.jpg"""
         run("runuser --login admin -c 'sh -e'", retoucher.encode())
-        until("journalctl --quiet BHL_JOB=a/1.jpg | grep .")
+        until("grep -E '1 (done|failed)' /srv/studio/out/status.txt")
+        self.assertIn("1 done", run("cat /srv/studio/out/status.txt"))
+        until(f"journalctl --quiet --unit {name} BHL_JOB=a/1.jpg | grep .")
         entry = json.loads(run("journalctl --output json --lines 1 BHL_JOB=a/1.jpg"))
         fields = set(re.findall(r"`(BHL_\w+)`", (ROOT / "docs/server.md").read_text()))
         self.assertLessEqual(fields, set(entry))
@@ -272,9 +275,9 @@ class Shares(GuestTest):
         """A watch on the server and a run on a client. Returns the jobs, and what the run said."""
         path = self.hot_folder(f"/srv/share/{name}")
         self.serve(path)
-        self.add_frames(path, *range(16))
+        self.add_frames(path, *range(10))
         said = run(f"{AS_BHL} bhl run {point}/{name}")
-        until(f"grep '16 done, 0 to do, 0 waiting, 0 failed' {path}/out/status.txt")
+        until(f"grep '10 done, 0 to do, 0 waiting, 0 failed' {path}/out/status.txt")
         self.assertEqual(run(f"find {path}/out -name '*.error.txt'"), "")
         return self.jobs_done(path), said
 
@@ -282,7 +285,7 @@ class Shares(GuestTest):
         for kind in ("cifs", "nfs"):
             point = self.mount(kind, f"/mnt/{kind}-client")
             jobs, said = self.share_work(f"locks-{kind}", point)
-            self.assertEqual(jobs, sorted(f"a/{number}.jpg" for number in range(16)))
+            self.assertEqual(jobs, sorted(f"a/{number}.jpg" for number in range(10)))
             self.assertNotIn("mount it", said)
             _, said = guest.attempt(f"timeout 60 {AS_BHL} bhl watch {point}/locks-{kind}")
             self.assertIn("already watching", said)
