@@ -128,8 +128,11 @@ gboolean pipeline_decode(VipsImage **image, GError **error)
         return TRUE;
     g_autoptr(VipsImage) decoded = vips_image_new_from_memory(
         memory, size, (*image)->Xsize, (*image)->Ysize, (*image)->Bands, VIPS_FORMAT_UCHAR);
-    return decoded && !vips_image_write(*image, decoded) ? g_set_object(image, decoded)
-                                                         : fail_vips(error);
+    if (!decoded || vips_image_write(*image, decoded))
+        return fail_vips(error);
+    /* Or libvips would reduce it in short strips, as it must a file. */
+    vips_image_remove(decoded, VIPS_META_SEQUENTIAL);
+    return g_set_object(image, decoded);
 }
 
 char *pipeline_name_for(int fd)

@@ -26,6 +26,23 @@ gboolean rendition_streams(VipsImage *image, const Format *format, GVariant *opt
     return !must_turn(image, format, options) && scale_for(image, options) == 1;
 }
 
+/* Neighbouring strips of a reduction overlap by 6 of its rows, and what lies under those is
+ * recoloured for each. The step across may ask for single rows, so a cache makes the strips tall.
+ */
+static int reduce(VipsImage *in, VipsImage **out, double across, double down)
+{
+    enum {
+        STRIP_ROWS = 32
+    };
+    g_autoptr(VipsImage) lower = NULL;
+    g_autoptr(VipsImage) cached = NULL;
+
+    return vips_resize(in, &lower, 1, "vscale", down, NULL) ||
+           vips_linecache(lower, &cached, "tile-height", STRIP_ROWS, "access",
+                          VIPS_ACCESS_SEQUENTIAL, "threaded", TRUE, NULL) ||
+           vips_resize(cached, out, across, "vscale", 1.0, NULL);
+}
+
 /* Colours are weighted by alpha, or those of transparent pixels would bleed into the edges. */
 static int resize_with_extras(VipsImage *page, VipsImage **out, double across, double down)
 {
@@ -39,7 +56,7 @@ static int resize_with_extras(VipsImage *page, VipsImage **out, double across, d
            (alpha && (vips_extract_band(t[1], &t[2], alpha - colours, NULL) ||
                       vips_multiply(t[0], t[2], &t[3], NULL))) ||
            vips_bandjoin2(alpha ? t[3] : t[0], t[1], &t[4], NULL) ||
-           vips_resize(t[4], &t[5], across, "vscale", down, NULL) ||
+           reduce(t[4], &t[5], across, down) ||
            vips_extract_band(t[5], &t[6], 0, "n", colours, NULL) ||
            vips_extract_band(t[5], &t[7], colours, "n", count, NULL) ||
            (alpha && (vips_extract_band(t[5], &t[8], alpha, NULL) ||
@@ -55,9 +72,29 @@ static gboolean resize(VipsImage **page, double scale, GError **error)
 
     return ((*page)->Bands > bhl_colour_bands(*page)
                 ? resize_with_extras(*page, &resized, across, down)
-                : vips_resize(*page, &resized, across, "vscale", down, NULL))
+                : reduce(*page, &resized, across, down))
                ? fail_vips(error)
                : g_set_object(page, resized);
+}
+
+/* A turn reads columns, and each of those would reduce the whole page again. So the reduced page is
+ * held in memory or, if it is too large for that, the turn comes first. */
+static gboolean shape_page(VipsImage **page, double scale, gboolean turn, GError **error)
+{
+    const gboolean reduce_first =
+        scale < 1 &&
+        scale * scale * (double)VIPS_IMAGE_SIZEOF_IMAGE(*page) <= (double)vips_get_disc_threshold();
+
+    if (reduce_first && !resize(page, scale, error))
+        return FALSE;
+    if (reduce_first && turn) {
+        g_autoptr(VipsImage) held = vips_image_copy_memory(*page);
+        if (!held)
+            return fail_vips(error);
+        g_set_object(page, held);
+    }
+    return (!turn || pipeline_step(page, error, "autorot", NULL)) &&
+           (reduce_first || scale == 1 || resize(page, scale, error));
 }
 
 static gboolean shape_pages(VipsImage **image, double scale, gboolean turn, GError **error)
@@ -69,8 +106,7 @@ static gboolean shape_pages(VipsImage **image, double scale, gboolean turn, GErr
         g_autoptr(VipsImage) page = g_object_ref(*image);
         if (!pipeline_step(&page, error, "extract_area", "left", 0, "top", top, "width",
                            page->Xsize, "height", height, NULL) ||
-            (scale < 1 && !resize(&page, scale, error)) ||
-            (turn && !pipeline_step(&page, error, "autorot", NULL)))
+            !shape_page(&page, scale, turn, error))
             return FALSE;
         g_ptr_array_add(pages, g_steal_pointer(&page));
     }

@@ -84,6 +84,22 @@ class ShortCuts(PixelsTest):
                     tifffile.imread(out), 255 * encode(light.clip(0, 1)), 0.35
                 )
 
+    def test_a_rendition_is_turned_and_reduced_as_libvips_does_it(self):
+        source = self.file(
+            "tif", tiff(grainy(1, np.uint8), extratags=[(274, "H", 1, 6, True)])
+        )
+        for size, large in itertools.product((50, 400), (False, True)):
+            with self.subTest(size=size, large=large):
+                self.env["VIPS_DISC_THRESHOLD"] = "1k" if large else "100m"
+                first, second = ("resize", size / 500), ("autorot",)
+                if large:
+                    first, second = second, first
+                between, wanted = self.root / "between.v", self.root / "wanted.tif"
+                vips(first[0], source, between, *first[1:])
+                vips(second[0], between, wanted, *second[1:])
+                out = self.unchanged(source, "tif", f"--size={size}", "--metadata=none")
+                self.assert_near(tifffile.imread(out), tifffile.imread(wanted), 0)
+
     def test_depth_changes_to_the_nearest_level(self):
         deep = np.dstack([np.arange(65536, dtype=np.uint16).reshape(256, 256)] * 3)
         narrow = self.unchanged(self.file("tif", tiff(deep)), "tif", "--depth=8")
