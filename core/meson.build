@@ -1,6 +1,12 @@
 # Linked statically, a serial OpenBLAS starts in well under a millisecond and has no threads to
 # compete with libvips's. Where there is no archive, the shared library serves.
-openblas = dependency('openblas', static: true, include_type: 'system')
+openblas = dependency('openblas', include_type: 'system')
+openblas_archive = openblas.get_variable('libdir') / 'libopenblas.a'
+if import('fs').exists(openblas_archive)
+  openblas = declare_dependency(link_args: openblas_archive,
+    dependencies: [openblas.partial_dependency(compile_args: true), cc.find_library('gfortran'),
+                   dependency('threads')])
+endif
 
 core_args = ['-fopenmp-simd', '-fno-math-errno', '-fno-trapping-math']
 

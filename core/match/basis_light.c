@@ -26,16 +26,29 @@ typedef struct {
     const BhlColours *lab, *linear;
 } Targets;
 
+static BhlColours *clipped_lab(BhlColours *linear)
+{
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < linear->n; i++)
+            linear->c[k][i] = minf(linear->c[k][i], 1);
+    bhl_light_to_lab(linear);
+    return linear;
+}
+
 BhlColours *bhl_light_recorded(const BhlLight *light, const BhlColours *lab)
 {
-    BhlColours *out = bhl_light_linear(lab);
+    BhlColours *linear = bhl_light_linear(lab);
 
-    bhl_light_apply(light, out);
-    for (int k = 0; k < 3; k++)
-        for (int i = 0; i < out->n; i++)
-            out->c[k][i] = minf(out->c[k][i], 1);
-    bhl_light_to_lab(out);
-    return out;
+    bhl_light_apply(light, linear);
+    return clipped_lab(linear);
+}
+
+BhlColours *bhl_map_recorded(const BhlMap *map, const BhlColours *lab)
+{
+    BhlColours *mapped = bhl_map_colours(map, lab);
+
+    bhl_light_from_lab(mapped);
+    return clipped_lab(mapped);
 }
 
 static inline float brightness_of(const BhlColours *linear, int i)

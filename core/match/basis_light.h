@@ -13,5 +13,6 @@
  * are clipped ask for white on nearly all of the backdrop, and otherwise on most of it. */
 BhlBasis *bhl_basis_light_new(const BhlColours *components, BhlLight *light, gboolean to_white);
 
-/* What a camera would have recorded of Lab colours in that light: it clips at white. */
+/* What a camera would have recorded of Lab colours after that change: it clips at white. */
 BhlColours *bhl_light_recorded(const BhlLight *light, const BhlColours *lab);
+BhlColours *bhl_map_recorded(const BhlMap *map, const BhlColours *lab);

@@ -2,6 +2,7 @@
 
 #include "core/analysis/palette.h"
 #include "core/match/basis_grade.h"
+#include "core/match/basis_light.h"
 #include "core/match/posterior_local.h"
 
 enum {
@@ -57,8 +58,8 @@ static void find_kept(Change *change, const BhlRegions *regions, const BhlColour
 static Change change_of(const BhlMap *map, const BhlMap *light, const BhlOverlay *overlay,
                         const BhlRegions *regions)
 {
-    g_autoptr(BhlColours) lit = bhl_map_colours(light, regions->colours);
-    g_autoptr(BhlColours) mapped = bhl_map_colours(map, regions->colours);
+    g_autoptr(BhlColours) lit = bhl_map_recorded(light, regions->colours);
+    g_autoptr(BhlColours) mapped = bhl_map_recorded(map, regions->colours);
     float seen[BHL_REGIONS], sizes[BHL_REGIONS], total = 1e-9f, detail = 1e-9f, backdrop = 1e-9f;
     Change change = {.size = 1e-9f};
 
