@@ -92,25 +92,40 @@ static inline float to_display(float x, float was, float s, float toe)
     return x / (1 + s * maxf(x, 0) / maxf(was - flare_in(was, toe), 1)) + flare_in(was, toe);
 }
 
+/* A channel's own light after its gain, plus what leaks into it from the other two. A leak out of
+ * it slows as the channel empties, since a corner at 0 would show as a band in a vivid gradient. */
+static inline float with_leak(float own, float leak)
+{
+    const float left = maxf(own, 0);
+
+    return own + (leak < 0 ? leak * left / (left - leak) : leak);
+}
+
+/* Each row of the matrix sums to its gain, so x' = g x + the sum of m (x_other - x). Those
+ * differences are taken under a mild shoulder: a strong one would let one nearly clipped channel
+ * swamp the others. */
 void bhl_light_apply(const BhlLight *light, const BhlColours *linear)
 {
-    const BhlMatrix gains = gain_matrix(light);
-    const float s = light->shoulder, toe = light->toe;
-    float *r = linear->c[0], *g = linear->c[1], *b = linear->c[2], m[9], recovery[3];
+    const BhlMatrix matrix = gain_matrix(light);
+    const float s = light->shoulder, toe = light->toe, mild = minf(s, BHL_USUAL_SHOULDER);
+    BhlBlock scene;
 
-    for (int i = 0; i < 9; i++)
-        m[i] = gains.m[i];
-    memcpy(recovery, light->recovery, sizeof recovery);
+    g_assert(linear->n <= BHL_BLOCK);
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < linear->n; i++)
+            scene.c[k][i] = to_scene(linear->c[k][i], mild, 0);
+    for (int k = 0; k < 3; k++) {
+        const int p = (k + 1) % 3, q = (k + 2) % 3;
+        const float gain = exp2f(light->stops[k]), recovery = light->recovery[k];
+        const float from_p = matrix.m[3 * k + p], from_q = matrix.m[3 * k + q];
+        float *y = linear->c[k];
 #pragma omp simd
-    for (int i = 0; i < linear->n; i++) {
-        const float x = to_scene(r[i], s, toe), y = to_scene(g[i], s, toe),
-                    z = to_scene(b[i], s, toe);
-        r[i] = to_display(m[0] * x + m[1] * y + m[2] * z, r[i], s, toe) +
-               recovery[0] * bhl_light_recovered_share(r[i]);
-        g[i] = to_display(m[3] * x + m[4] * y + m[5] * z, g[i], s, toe) +
-               recovery[1] * bhl_light_recovered_share(g[i]);
-        b[i] = to_display(m[6] * x + m[7] * y + m[8] * z, b[i], s, toe) +
-               recovery[2] * bhl_light_recovered_share(b[i]);
+        for (int i = 0; i < linear->n; i++) {
+            const float leak =
+                from_p * (scene.c[p][i] - scene.c[k][i]) + from_q * (scene.c[q][i] - scene.c[k][i]);
+            y[i] = to_display(with_leak(gain * to_scene(y[i], s, toe), leak), y[i], s, toe) +
+                   recovery * bhl_light_recovered_share(y[i]);
+        }
     }
 }
 

@@ -37,7 +37,7 @@ static inline float bhl_light_recovered_share(float y)
     return smoothstep(0.88f, 1, y);
 }
 
-/* In place: between Lab and linear sRGB, and the change itself on the latter. */
+/* In place: between Lab and linear sRGB, and the change itself on up to BHL_BLOCK of the latter. */
 void bhl_light_from_lab(const BhlColours *colours);
 void bhl_light_to_lab(const BhlColours *colours);
 void bhl_light_apply(const BhlLight *light, const BhlColours *linear);
