@@ -8,6 +8,18 @@ void dsyev_(const char *job, const char *half, const int *n, double *matrix, con
             double *values, double *work, const int *work_size, int *info, size_t, size_t);
 void dpotrf_(const char *half, const int *n, double *matrix, const int *stride, int *info, size_t);
 
+#ifdef __x86_64__
+/* OpenBLAS takes QEMU's default processor for an Opteron, and then dies on a 3DNow! instruction
+ * that it lacks. This runs before OpenBLAS starts, and names kernels that any processor so old can
+ * run. */
+__attribute__((constructor(101))) static void avoid_3dnow(void)
+{
+    __builtin_cpu_init();
+    if (__builtin_cpu_supports("sse3") && !__builtin_cpu_supports("ssse3"))
+        g_setenv("OPENBLAS_CORETYPE", "Prescott", FALSE);
+}
+#endif
+
 /* A serial OpenBLAS may hand one scratch buffer to two threads, which then get wrong products. So
  * calls take turns; each lasts microseconds. */
 static GMutex lock;
