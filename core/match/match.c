@@ -41,7 +41,7 @@ static gboolean compare(Comparison *comparison, BhlAnalysis *source, BhlAnalysis
     comparison->support = alignment->support;
     if (alignment->support > LEAST_SUPPORT) {
         comparison->by_landmarks = bhl_overlay_new(from, to, alignment);
-        if (comparison->by_landmarks->agreement > overlay->agreement + WORTH_ALIGNING)
+        if (comparison->by_landmarks->agreement > maxf(overlay->agreement, 0) + WORTH_ALIGNING)
             overlay = comparison->by_landmarks;
     }
     comparison->prior =
