@@ -133,17 +133,43 @@ static VipsImage *as_cmyk(const char *call, VipsImage *values)
     return op("copy in interpretation=cmyk", op(call, values));
 }
 
-START_TEST(black_only_stays_black_only)
+START_TEST(text_stays_black_only_with_its_smoothed_edges)
 {
-    VipsImage *ramp = op("extract_area input left=4 top=0 width=252 height=1", op("identity"));
-    VipsImage *cmyk = as_cmyk("linear in a=0,0,0,1 b=0 uchar=true", ramp);
+    /* Strokes that lie across, and then upright, with every tint at their edges. */
+    VipsImage *tints = op("extract_area input left=4 top=0 width=252 height=1", op("identity"));
+    VipsImage *solid = op("linear in a=0 b=255 uchar=true", tints);
+    VipsImage *paper = op("linear in a=0 b=0 uchar=true", tints);
+    VipsImage *stroke = op("join in1 in2 direction=vertical",
+                           op("join in1 in2 direction=vertical", paper, tints), solid);
+    VipsImage *page = op("replicate in across=1 down=20", stroke);
+    VipsImage *cmyk =
+        as_cmyk("linear in a=0,0,0,1 b=0 uchar=true", _i ? op("rot in angle=d90", page) : page);
     VipsImage *out = op("bhl_apply in look", cmyk, warm_look());
+    VipsImage *inked =
+        op("relational_const in relational=more c=0", op("extract_band in band=3", cmyk));
+    VipsImage *not_solid =
+        op("relational_const in relational=noteq c=255", op("extract_band in band=3", cmyk));
 
-    ck_assert_double_eq(average(op("extract_band in band=0 n=3", out)), 0);
-    ck_assert_double_eq(value_at(out, 251, 0, 3), 255);
-    /* The look darkens. */
-    ck_assert_double_gt(value_at(out, 100, 0, 3), value_at(cmyk, 100, 0, 3));
+    ck_assert_double_eq(
+        average(op("multiply left right", op("extract_band in band=0 n=3", out), inked)), 0);
+    ck_assert_double_eq(average(op("relational left right relational=less",
+                                   op("boolean left right boolean=or",
+                                      op("extract_band in band=3", out), not_solid),
+                                   inked)),
+                        0);
     ck_assert_double_le(worst_difference(op("bhl_apply in look", cmyk, identity_look()), cmyk), 1);
+}
+
+START_TEST(a_grey_photograph_in_cmyk_is_toned_without_patches)
+{
+    VipsImage *grey =
+        op("colourspace in space=srgb", op("colourspace in space=b-w", scene(120, 90, 1)));
+    VipsImage *cmyk = to_profile(grey, "cmyk", 8);
+
+    ck_assert_double_le(
+        mean_delta_e(op("bhl_apply in look", cmyk, warm_look()),
+                     op("bhl_apply in look keep_grain=0.000001", cmyk, warm_look())),
+        0.3);
 }
 
 START_TEST(among_colours_only_solid_black_is_spared)
@@ -295,7 +321,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, look_profile_serves_only_a_look_that_names_no_space);
     tcase_add_loop_test(tests, cmyk_goes_through_its_profile, 0, 2);
     tcase_add_loop_test(tests, the_ink_tables_follow_the_direct_route_into_the_shadows, 0, 4);
-    tcase_add_test(tests, black_only_stays_black_only);
+    tcase_add_loop_test(tests, text_stays_black_only_with_its_smoothed_edges, 0, 2);
+    tcase_add_test(tests, a_grey_photograph_in_cmyk_is_toned_without_patches);
     tcase_add_test(tests, among_colours_only_solid_black_is_spared);
     tcase_add_loop_test(tests, lab_files_have_the_white_of_profiles, 0, 2);
     tcase_add_loop_test(tests, a_grey_profile_is_honoured, 0, 2);

@@ -115,22 +115,40 @@ static inline gboolean has_colour(gboolean deep, const VipsPel *pixels, gssize i
     return ink_at(deep, pixels, i) | ink_at(deep, pixels, i + 1) | ink_at(deep, pixels, i + 2);
 }
 
-/* Text in four inks would show every error of register. A photograph has tints of black alone too,
- * among coloured pixels, and would be speckled if they were spared. */
-static inline void keep_black_only(const BhlInks *inks, gboolean deep, const VipsPel *pixels,
-                                   VipsPel *out, int n, int left, int right)
+/* Whether black alone changes by half its range around this pixel, along its row and its column. */
+static inline gboolean is_at_edge(gboolean deep, VipsRegion *in, int x, int y, int solid)
 {
+    const VipsRect *valid = &in->valid;
+    int least = solid, most = 0;
+
+    for (int step = -BHL_INKS_REACH; step <= BHL_INKS_REACH; step++) {
+        const int column = CLAMP(x + step, valid->left, VIPS_RECT_RIGHT(valid) - 1);
+        const int row = CLAMP(y + step, valid->top, VIPS_RECT_BOTTOM(valid) - 1);
+        const VipsPel *near[] = {VIPS_REGION_ADDR(in, column, y), VIPS_REGION_ADDR(in, x, row)};
+        for (int i = 0; i < 2; i++) {
+            const int black = ink_at(deep, near[i], 3);
+            if (has_colour(deep, near[i], 0))
+                return FALSE;
+            least = MIN(least, black);
+            most = MAX(most, black);
+        }
+    }
+    return most - least >= solid / 2;
+}
+
+/* Text in four inks would show every error of register. Tints are spared only at its edges: half of
+ * a grey photograph can be in black alone, and would be toned in patches. */
+static inline void keep_black_only(const BhlInks *inks, gboolean deep, VipsRegion *in, int left,
+                                   int y, VipsPel *out, int n)
+{
+    const VipsPel *pixels = VIPS_REGION_ADDR(in, left, y);
     const gssize bands = inks->encoding->bands;
     const int solid = deep ? G_MAXUINT16 : G_MAXUINT8;
 
     for (int x = 0; x < n; x++) {
         const int black = ink_at(deep, pixels, x * bands + 3);
-        if (has_colour(deep, pixels, x * bands) || !black)
-            continue;
-        gboolean among_colour = FALSE;
-        for (int i = MAX(x - BHL_INKS_REACH, -left); i <= x + BHL_INKS_REACH && i < n + right; i++)
-            among_colour |= has_colour(deep, pixels, i * bands);
-        if (among_colour && black < solid)
+        if (has_colour(deep, pixels, x * bands) || !black ||
+            (black < solid && !is_at_edge(deep, in, left + x, y, solid)))
             continue;
         const float position = (float)black / solid * (BLACKS - 1);
         const int step = MIN((int)position, BLACKS - 2);
@@ -145,13 +163,13 @@ static inline void keep_black_only(const BhlInks *inks, gboolean deep, const Vip
     }
 }
 
-void bhl_inks_map_row(const BhlInks *inks, const VipsPel *pixels, VipsPel *out, int n, int left,
-                      int right)
+void bhl_inks_map_row(const BhlInks *inks, VipsRegion *in, int left, int y, VipsPel *out, int n)
 {
-    bhl_encoding_map_inks(inks->encoding, &inks->to_lab, inks->separation, pixels, out, n);
+    bhl_encoding_map_inks(inks->encoding, &inks->to_lab, inks->separation,
+                          VIPS_REGION_ADDR(in, left, y), out, n);
     /* A constant depth in each call gives each its own loop. */
     if (inks->encoding->format == VIPS_FORMAT_UCHAR)
-        keep_black_only(inks, FALSE, pixels, out, n, left, right);
+        keep_black_only(inks, FALSE, in, left, y, out, n);
     else
-        keep_black_only(inks, TRUE, pixels, out, n, left, right);
+        keep_black_only(inks, TRUE, in, left, y, out, n);
 }

@@ -5,7 +5,7 @@
 #include "vips-op/write/filter.h"
 
 enum {
-    BHL_INKS_REACH = 4 /* pixels on either side that tell text from a grey in a photograph */
+    BHL_INKS_REACH = 2 /* pixels: the width of a letter's smoothed edge */
 };
 
 typedef struct BhlInks BhlInks;
@@ -14,7 +14,6 @@ typedef struct BhlInks BhlInks;
 BhlInks *bhl_inks_new(const BhlEncoding *encoding, const BhlFilter *filter);
 void bhl_inks_free(BhlInks *inks);
 
-/* Writes the colour bands of n pixels. The picture's row has so many further pixels on the left and
- * the right, which can be read up to BHL_INKS_REACH. */
-void bhl_inks_map_row(const BhlInks *inks, const VipsPel *pixels, VipsPel *out, int n, int left,
-                      int right);
+/* Writes the colour bands of n pixels from (left, y). in also holds the picture's pixels that are
+ * within BHL_INKS_REACH of them. */
+void bhl_inks_map_row(const BhlInks *inks, VipsRegion *in, int left, int y, VipsPel *out, int n);

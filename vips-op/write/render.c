@@ -142,8 +142,7 @@ static void render_strip(const Render *render, Worker *worker, VipsRegion *out,
         if (has_extras)
             memcpy(row, source, n * bhl_encoding_pixel_bytes(render->to));
         if (render->inks)
-            bhl_inks_map_row(render->inks, source, row, n, area->left,
-                             render->in->Xsize - VIPS_RECT_RIGHT(area));
+            bhl_inks_map_row(render->inks, worker->in, area->left, area->top + y, row, n);
         else if (!direct)
             bhl_encoding_write(render->to, after.data + y * after.stride, row, n);
         if (worker->mask)
@@ -160,8 +159,8 @@ static int generate(VipsRegion *out, void *sequence, void *data, G_GNUC_UNUSED v
     const VipsRect *area = &out->valid;
     const int margin = render->filter.margin, reach = render->inks ? BHL_INKS_REACH : 0;
     /* libvips clips it to the picture. */
-    const VipsRect wide = {area->left - reach, area->top, area->width + 2 * (margin + reach),
-                           area->height + 2 * margin};
+    const VipsRect wide = {area->left - reach, area->top - reach,
+                           area->width + 2 * (margin + reach), area->height + 2 * (margin + reach)};
     /* A caller may ask for any rectangle; strips keep the buffers small. */
     const int strip_height = margin ? 32 : CLAMP(16384 / area->width, 1, 32);
 
