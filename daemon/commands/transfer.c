@@ -2,6 +2,7 @@
 #include "daemon/commands/transfer.h"
 
 #include "daemon/base/options.h"
+#include "daemon/base/privacy.h"
 #include "daemon/base/text.h"
 #include "daemon/codec/formats.h"
 #include "daemon/commands/arguments.h"
@@ -24,7 +25,8 @@ static gboolean write_result(const Transfer *transfer, const char *source, const
     const Target blank = {g_strdup(out), g_variant_ref(output_options), draft_new(folder, error)};
     g_array_append_val(targets, blank);
     Target *target = &g_array_index(targets, Target, 0);
-    if (!target->draft || !render(source, transfer->recipe->options, targets, record, NULL, error))
+    if (!target->draft || !privacy_copy(target->draft->fd, source, source, error) ||
+        !render(source, transfer->recipe->options, targets, record, NULL, error))
         return FALSE;
     const gint64 rendered = g_get_monotonic_time();
     if (!draft_sync(target->draft, out, error) ||

@@ -175,6 +175,21 @@ class Transfer(StudioTest):
     def transfer(self, *words, status=0):
         return self.bhl("transfer", self.source, self.example, *words, status=status)
 
+    def test_a_private_source_has_a_private_result(self):
+        (self.root / "cat.png").chmod(0o600)
+        self.transfer("out.png")
+        self.assertEqual((self.root / "out.png").stat().st_mode & 0o777, 0o600)
+
+    def test_a_whole_profile_that_is_no_look_is_not_called_damaged(self):
+        vips("icc_transform", self.source, self.root / "p3.jpg", "p3")
+        jpeg = (self.root / "p3.jpg").read_bytes()
+        start = jpeg.index(b"acsp") - 36
+        size = int.from_bytes(jpeg[start : start + 4], "big")
+        self.example = self.put("p3.icc", jpeg[start : start + size])
+        said = self.transfer("out.png", status=1)
+        self.assertRegex(said, r"p3\.icc: .* not a look")
+        self.assertNotIn("damaged", said)
+
     def test_it_is_the_operation(self):
         for operation, words in (
             ("bhl_transfer", ()),
