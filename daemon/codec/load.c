@@ -1,7 +1,7 @@
 #include "daemon/codec/load.h"
 
 #include "daemon/codec/formats.h"
-#include "daemon/codec/overlay.h"
+#include "daemon/codec/redacted_source.h"
 #include "vips-op/common/colorimetry.h"
 #include "vips-op/common/meaning.h"
 #include "vips-op/common/raw_rows.h"
@@ -14,6 +14,13 @@ static gboolean fail_to_decode(const char *path, GError **error)
     g_autoptr(GError) cause = NULL;
 
     fail_vips(&cause);
+    /* libvips and libjpeg say only in words that a sound header names a kind that they lack. */
+    if (strstr(cause->message, "unsupported tiff image type") ||
+        strstr(cause->message, "not a whole number of bytes") ||
+        strstr(cause->message, "Unsupported JPEG"))
+        return fail(error, FAULT_INPUT,
+                    "%s is of a kind that bhl cannot read (%s); export a TIFF of 8 or 16 bits",
+                    path, cause->message);
     return fault_passes(cause) ? fail_with(error, cause)
                                : fail_incomplete(error, path, cause->message);
 }
@@ -39,7 +46,8 @@ static VipsImage *call_loader(const char *loader, const Reader *file, const File
                               int page, int count)
 {
     g_autofree char *name = pipeline_name_for(file->fd);
-    g_autoptr(VipsSource) source = facts->hidden->len ? overlay_new(file, facts->hidden) : NULL;
+    g_autoptr(VipsSource) source =
+        facts->hidden->len ? redacted_source_new(file, facts->hidden) : NULL;
     g_autofree char *operation = g_strconcat(loader, source ? "_source" : "", NULL);
     VipsImage *image = NULL;
 
@@ -141,6 +149,13 @@ static gboolean prefer_raw_rows(VipsImage **image, const Reader *file, const Fil
     return g_set_object(image, rows);
 }
 
+/* An ICC profile starts with its own length, and has "acsp" at byte 36. */
+static gboolean is_whole_profile(Reader *file)
+{
+    return reader_has(file, 36, "acsp") &&
+           reader_number(file, 0, 4, G_BIG_ENDIAN) <= (guint64)file->size;
+}
+
 static VipsImage *load_file(Reader *file, gboolean whole, GError **error)
 {
     g_auto(FileFacts) facts = file_facts_new();
@@ -148,8 +163,12 @@ static VipsImage *load_file(Reader *file, gboolean whole, GError **error)
 
     if (look_loader) {
         VipsImage *look = call_loader(look_loader, file, &facts, 0, 0);
-        if (!look)
+        if (!look && is_whole_profile(file)) {
+            fail_vips(error);
+            g_prefix_error(error, "%s: ", file->path);
+        } else if (!look) {
             fail_to_decode(file->path, error);
+        }
         return look;
     }
     const Format *format = recognise(file, error);

@@ -1,7 +1,7 @@
 daemon_sources += files(
   'formats.c',
   'load.c',
-  'overlay.c',
+  'redacted_source.c',
   'save.c',
   'sniff.c',
 )

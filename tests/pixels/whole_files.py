@@ -47,6 +47,12 @@ class WholeFiles(PixelsTest):
         pages = [(SCENE, {"extratags": [(34675, 7, 8, bytes([n]) * 8)]}) for n in (1, 2)]
         self.assertIn("differ in size or kind", self.refusal(self.file("tif", tiff(*pages))))
 
+    def test_a_kind_that_cannot_be_read_is_not_called_damaged(self):
+        for data in (tiff(SCENE.astype(np.float16)), with_tag(tiff(SCENE[..., 0]), 258, 12)):
+            said = self.refusal(self.file("tif", data))
+            self.assertIn("export a TIFF of 8 or 16 bits", said)
+            self.assertNotIn("damaged", said)
+
     def test_a_heic_with_two_images(self):
         two = self.heif("heic", SCENE, scene(2))
         self.assert_near(self.pages(self.unchanged(two, "heic")), np.array([SCENE, scene(2)]), 2)

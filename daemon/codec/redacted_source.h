@@ -4,4 +4,4 @@
 #include "daemon/codec/containers/container.h"
 
 /* hidden holds ByteRanges. The file must stay open for as long as the source is read. */
-VipsSource *overlay_new(const Reader *file, GArray *hidden);
+VipsSource *redacted_source_new(const Reader *file, GArray *hidden);
