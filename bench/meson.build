@@ -5,3 +5,4 @@ endforeach
 executable('optimisers', 'optimisers.c', '../tests/core/draw.c', dependencies: core_dep)
 executable('mixture_only', 'mixture_only.c', dependencies: [core_dep, vips])
 executable('in_process', 'in_process.c', dependencies: [core_dep, front_dep])
+executable('api_calls', 'api_calls.c', dependencies: front_dep)

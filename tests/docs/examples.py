@@ -70,6 +70,12 @@ class Examples(ProgramTest):
         for line in self.run_example(text, *words).splitlines():
             self.assertRegex(line, OWN_OUTPUT)
 
+    def make_model(self):
+        upstream = os.environ.get("BHL_EDM_UPSTREAM")
+        if not upstream:
+            self.skipTest("needs BHL_EDM_UPSTREAM")
+        self.run_program(ROOT / "scripts/bhl-edm-model", upstream, "--output", "model")
+
     def test_shell(self):
         count = 0
         for name, lines in commands():
@@ -77,9 +83,9 @@ class Examples(ProgramTest):
             for line in lines:
                 with self.subTest(name=name, line=line):
                     count += 1
-                    if "edm_stylize" in line and not os.environ.get("BHL_EDM_MODEL"):
-                        self.skipTest("needs BHL_EDM_MODEL")
-                    model = ' --model "$BHL_EDM_MODEL"' if "edm_stylize" in line else ""
+                    if "edm_stylize" in line and not (self.folder / "model").exists():
+                        self.make_model()
+                    model = " --model model" if "edm_stylize" in line else ""
                     if line.startswith("bhl "):
                         # Its output has a stand-in too.
                         line = re.sub(r"^bhl \w+", r"\g<0> --force", line)

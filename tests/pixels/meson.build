@@ -1,8 +1,6 @@
 pixels_environment = daemon_environment
 pixels_environment.set('PYTHONPATH', meson.project_source_root() / 'tests/daemon')
 pixels_environment.set('OPENBLAS_NUM_THREADS', '1')
-pixels_environment.set('LSAN_OPTIONS',
-  'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp')
 
 # Debian's numpy, Pillow and tifffile belong to this interpreter, whichever is first in PATH.
 foreach name : ['channels', 'declared_colour', 'half_pictures', 'short_cuts', 'whole_files']

@@ -7,3 +7,5 @@ configure_file(input: 'vips.in', output: 'vips', configuration: {
 test_environment.prepend('PATH', meson.current_build_dir())
 test_environment.set('UBSAN_OPTIONS', 'halt_on_error=1:print_stacktrace=1')
 test_environment.set('G_SLICE', 'always-malloc')
+test_environment.set('LSAN_OPTIONS',
+  'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp')
