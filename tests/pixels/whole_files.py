@@ -48,7 +48,8 @@ class WholeFiles(PixelsTest):
         self.assertIn("differ in size or kind", self.refusal(self.file("tif", tiff(*pages))))
 
     def test_a_kind_that_cannot_be_read_is_not_called_damaged(self):
-        for data in (tiff(SCENE.astype(np.float16)), with_tag(tiff(SCENE[..., 0]), 258, 12)):
+        grey = tiff((SCENE[..., 0].astype(np.uint16), {"photometric": "minisblack"}))
+        for data in (tiff(SCENE.astype(np.float16)), with_tag(grey, 258, 12)):
             said = self.refusal(self.file("tif", data))
             self.assertIn("export a TIFF of 8 or 16 bits", said)
             self.assertNotIn("damaged", said)
