@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""The paper's comparison: each stage alone, both, and bhl's default, ranked by TOPSIS."""
+"""The paper's comparison: each stage alone, both, and bhl's look, ranked by TOPSIS."""
 
 import argparse
 import math
@@ -14,7 +14,7 @@ METHODS: dict[str, list[object]] = {
     "holistic only": ["vips", "bhl_transfer", "--intent=holistic"],
     "mixture only": [BUILD / "bench/mixture_only"],
     "the paper's BHL": ["vips", "bhl_transfer", "--intent=paper"],
-    "default": ["vips", "bhl_transfer"],
+    "look": ["vips", "bhl_transfer", "--intent=look"],
 }
 HIGHER_IS_BETTER = {"ssim": True, "psnr": True, "wasserstein": False, "frechet": False}
 
