@@ -124,6 +124,7 @@ static void local_posterior_means(const BhlColours *means, const BhlColours *nei
     const float sharpness = 1 / (4 * sigma * sigma);
     const BhlColours m = *means, p = *pulls;
 
+    g_assert(neighbours->weight);
     for (int i = 0; i < n; i++)
         p.c[0][i] = p.c[1][i] = p.c[2][i] = p.weight[i] = spreads[i] = 0;
     for (int start = 0; start < neighbours->n; start += n) {

@@ -201,8 +201,8 @@ START_TEST(another_backdrop_is_another_set)
 {
     g_autoptr(BhlSamples) frame = shoot(&pairs[0][0], right),
                           other = shoot(&pairs[5][1], drifts[_i]);
-    g_autoptr(BhlColours) out = transfer(frame, other, BHL_INTENT_AUTO);
 
+    g_free(transfer(frame, other, BHL_INTENT_AUTO));
     ck_assert_int_eq(choice.intent, BHL_INTENT_MOOD);
 }
 
@@ -281,8 +281,8 @@ START_TEST(a_clipped_channel_lowers_the_confidence)
               other = {{1, 1, 1}, PALE_SKIN, ORANGE, 0.7f, 0, 2, 0};
     g_autoptr(BhlSamples) frame = shoot(&set, (Camera){{0.7f, 1.1f, 1.7f}, 1, 1}),
                           hero = shoot(&other, right);
-    g_autoptr(BhlColours) out = transfer(frame, hero, BHL_INTENT_AUTO);
 
+    g_free(transfer(frame, hero, BHL_INTENT_AUTO));
     ck_assert_int_eq(choice.intent, BHL_INTENT_MATCH);
     ck_assert_double_lt(choice.confidence, 0.5);
 }
