@@ -5,9 +5,7 @@
 #include "vips-op/bhl.h"
 #include "vips-op/common/libvips.h"
 
-enum {
-    MOST_ROUNDS = 101
-};
+constexpr int MOST_ROUNDS = 101;
 
 typedef struct {
     const char *name, *operation, *out, *arguments;

@@ -6,10 +6,8 @@
 #include <math.h>
 #include <time.h>
 
-enum {
-    ROUNDS = 7,
-    STRIP = 512 /* positions unfolded at once, so that they stay in the cache */
-};
+constexpr int ROUNDS = 7;
+constexpr int STRIP = 512; /* positions unfolded at once, so that they stay in the cache */
 
 static const struct {
     int inputs, outputs, side;
@@ -32,7 +30,7 @@ static void unfold_row(const BhlFeatures *in, int y, float *columns)
 }
 
 static BhlFeatures *by_openblas(const BhlStage *stage, const BhlFeatures *in,
-                                G_GNUC_UNUSED int threads)
+                                [[maybe_unused]] int threads)
 {
     const BhlConvolution *convolution = &stage->convolution;
     const int depth = 9 * in->channels;
@@ -69,7 +67,7 @@ static void print_row(int inputs, int outputs, int side)
     g_autoptr(BhlFeatures) in = bhl_features_new(side, side, inputs);
     const BhlStage stage = {BHL_RESIZE_NONE, {inputs, outputs, 3, weight + outputs, weight, 0}};
     BhlFeatures *out[2] = {NULL};
-    double rate[2] = {0};
+    double rate[2] = {};
 
     randomise(weight, (gsize)(9 * inputs + 1) * outputs);
     randomise(in->values, in->stride * inputs);

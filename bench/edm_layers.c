@@ -8,11 +8,9 @@
 #include <math.h>
 #include <time.h>
 
-enum {
-    SIDE = 512,                 /* pixels, for the distances */
-    DIRECTIONS_PER_CHANNEL = 4, /* as in the paper */
-    ROUNDS = 3
-};
+constexpr int SIDE = 512;                 /* pixels, for the distances */
+constexpr int DIRECTIONS_PER_CHANNEL = 4; /* as in the paper */
+constexpr int ROUNDS = 3;
 
 /* Li et al. (2017): the mean and the covariance. */
 static gboolean wct_layer(BhlFeatures *content, BhlFeatures *style, int threads, GError **error)
@@ -29,7 +27,7 @@ static gboolean wct_layer(BhlFeatures *content, BhlFeatures *style, int threads,
 
 /* Huang and Belongie (2017): the mean and the variance of each channel. */
 static gboolean adain_layer(BhlFeatures *content, BhlFeatures *style, int threads,
-                            G_GNUC_UNUSED GError **error)
+                            [[maybe_unused]] GError **error)
 {
     g_autofree BhlChannelMoments *wanted = g_new0(BhlChannelMoments, style->channels);
 
@@ -64,9 +62,7 @@ static const Method methods[] = {
     {"Hourglass, EDM", bhl_stylize_hourglass, bhl_edm_layer, 0xf, TRUE},
 };
 
-enum {
-    METHODS = G_N_ELEMENTS(methods)
-};
+constexpr int METHODS = G_N_ELEMENTS(methods);
 
 static void sort_channel(gconstpointer state, int channel)
 {
@@ -194,7 +190,7 @@ static void add_distances(const BhlModel *model, const char *prefix, char **pair
 
 static void print_distances(const BhlModel *model, const char *prefix, char **paths, int pairs)
 {
-    double sums[METHODS][BHL_LEVELS] = {0};
+    double sums[METHODS][BHL_LEVELS] = {};
 
     for (int pair = 0; pair < pairs; pair++)
         add_distances(model, prefix, paths + 2 * pair, sums);
@@ -255,7 +251,7 @@ int main(int argc, char **argv)
     const GOptionEntry entries[] = {{"only", 0, 0, G_OPTION_ARG_STRING, &only,
                                      "Time nothing, and measure the methods whose names begin so",
                                      "PREFIX"},
-                                    {0}};
+                                    {}};
     g_autoptr(GOptionContext) context = g_option_context_new("MODEL CONTENT STYLE...");
     g_autoptr(BhlModel) model = NULL;
     GError *error = NULL;

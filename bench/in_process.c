@@ -6,9 +6,7 @@
 #include "vips-op/bhl.h"
 #include "vips-op/common/libvips.h"
 
-enum {
-    ROUNDS = 21
-};
+constexpr int ROUNDS = 21;
 
 static VipsImage *open_picture(const char *name)
 {

@@ -45,7 +45,7 @@ int main(int argc, char **argv)
     g_autoptr(BhlSamples) from = sample(source, &srgb), to = sample(example, &srgb);
     g_autoptr(BhlMap) map =
         bhl_paper_mixture(&(BhlPair){bhl_analyse(from), bhl_analyse(to), 20, 0.5f}, NULL);
-    BhlLook *look = map ? bhl_bake(map, &(BhlKeep){0}, &srgb) : NULL;
+    BhlLook *look = map ? bhl_bake(map, &(BhlKeep){}, &srgb) : NULL;
     if (!look)
         vips_error_exit("the fit failed");
 

@@ -5,16 +5,14 @@
 #include <math.h>
 #include <stdio.h>
 
-enum {
-    RUNS = 150,
-    TUNING_RUNS = 20, /* on other laws */
-    STEPS = 1024,
-    MARKS = 11, /* after 1, 2, 4 ... steps */
-    BATCH = 32,
-    FIRST_SAMPLES = 100,
-    TEST_SAMPLES = 50000,
-    VALUES = sizeof(BhlMggd) / sizeof(double)
-};
+constexpr int RUNS = 150;
+constexpr int TUNING_RUNS = 20; /* on other laws */
+constexpr int STEPS = 1024;
+constexpr int MARKS = 11; /* after 1, 2, 4 ... steps */
+constexpr int BATCH = 32;
+constexpr int FIRST_SAMPLES = 100;
+constexpr int TEST_SAMPLES = 50000;
+constexpr int VALUES = sizeof(BhlMggd) / sizeof(double);
 
 typedef struct {
     BhlMggd model;
@@ -130,7 +128,7 @@ static void tune(Optimiser *optimiser, const Problem *problems)
         for (int decay = 1; decay <= 2; decay++) {
             const Optimiser trial = {optimiser->name, optimiser->step, pow(2, 1 - halvings),
                                      decay / 2.0};
-            double divergences[MARKS] = {0};
+            double divergences[MARKS] = {};
             for (int run = 0; run < TUNING_RUNS; run++)
                 solve(&problems[run], &trial, MARKS - 1, divergences);
             if (divergences[MARKS - 1] < least) {
@@ -151,7 +149,7 @@ int main(void)
     const int count = G_N_ELEMENTS(optimisers);
     g_autoptr(GRand) random = g_rand_new_with_seed(8);
     Problem problems[TUNING_RUNS + RUNS];
-    double divergences[G_N_ELEMENTS(optimisers)][MARKS] = {0};
+    double divergences[G_N_ELEMENTS(optimisers)][MARKS] = {};
 
     for (int run = 0; run < TUNING_RUNS + RUNS; run++)
         problems[run] = problem_new(random);

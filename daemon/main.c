@@ -17,7 +17,7 @@ static const Command commands[] = {
     {"status", "DIR | SHOOT", "Say what is done, waiting and failed", 1, 1, command_status},
     {"check", "SIDECAR", "Print the job that a sidecar asks for, or what is wrong", 1, 1,
      command_check},
-    {0},
+    {},
 };
 
 static int usage(FILE *stream, int status)

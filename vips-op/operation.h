@@ -4,11 +4,9 @@
 #include "vips-op/bhl.h"
 #include "vips-op/common/libvips.h"
 
-enum {
-    BHL_MAX_EXAMPLES = 4,
-    BHL_USUAL_ITERATIONS = 20
-};
-#define BHL_USUAL_SMOOTHNESS 0.5
+constexpr int BHL_MAX_EXAMPLES = 4;
+constexpr int BHL_USUAL_ITERATIONS = 20;
+constexpr double BHL_USUAL_SMOOTHNESS = 0.5;
 
 /* Left, top, width and height. Each is so many pixels plus a share of the picture's side. */
 typedef struct {
@@ -84,10 +82,7 @@ typedef struct {
     char version[32];
     gsize operation_size;
 } BhlStamp;
-#define BHL_STAMP                                                                                  \
-    {                                                                                              \
-        BHL_VERSION, sizeof(BhlOperation)                                                          \
-    }
+#define BHL_STAMP {BHL_VERSION, sizeof(BhlOperation)}
 
 /* The engine exports one of these for each operation, named NICKNAME_build. */
 #define BHL_EXPORT __attribute__((visibility("default")))

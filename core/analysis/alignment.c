@@ -4,12 +4,10 @@
 #include "core/base/arithmetic.h"
 #include "core/base/linalg.h"
 
-enum {
-    POSES = 8,
-    SEEDS = 16,
-    ROUNDS = 4
-};
-#define LEAST_CORRELATION 0.6f
+constexpr int POSES = 8;
+constexpr int SEEDS = 16;
+constexpr int ROUNDS = 4;
+constexpr float LEAST_CORRELATION = 0.6f;
 
 static inline float norm(float complex z)
 {

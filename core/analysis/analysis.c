@@ -3,9 +3,7 @@
 #include "core/analysis/chart.h"
 #include "core/analysis/slic.h"
 
-enum {
-    THUMBNAIL_SAMPLES = 24000
-};
+constexpr int THUMBNAIL_SAMPLES = 24000;
 
 struct BhlAnalysis {
     BhlSamples *samples;

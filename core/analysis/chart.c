@@ -5,13 +5,11 @@
 
 #include <complex.h>
 
-enum {
-    MOST_PATCHES = 200,
-    LEAST_AREA = 6,  /* samples */
-    LEAST_FOUND = 9, /* patches on one grid */
-    REACH = BHL_CHART_COLUMNS - 1,
-    SIDE = 2 * REACH + 1
-};
+constexpr int MOST_PATCHES = 200;
+constexpr int LEAST_AREA = 6;  /* samples */
+constexpr int LEAST_FOUND = 9; /* patches on one grid */
+constexpr int REACH = BHL_CHART_COLUMNS - 1;
+constexpr int SIDE = 2 * REACH + 1;
 
 /* Lab of the ColorChecker, to the nearest unit. They only tell which patch is which. */
 static const float reference[BHL_CHART_PATCHES][3] = {
@@ -31,7 +29,7 @@ typedef struct {
 static gboolean has_many_hues(const BhlColours *lab)
 {
     const float least_chroma = 12;
-    int counts[8] = {0}, hues = 0;
+    int counts[8] = {}, hues = 0;
 
     for (int i = 0; i < lab->n; i += 3) {
         const float a = lab->c[1][i], b = lab->c[2][i];
@@ -151,7 +149,7 @@ static int refit(Grid *grid, const GArray *patches, const Patch *seed, int reach
 {
     const float slack = 0.3f; /* of a step */
     const float cell = cross(grid->terms[1], grid->terms[2]);
-    double normal[4][4] = {{0}}, right[2][4] = {{0}};
+    double normal[4][4] = {}, right[2][4] = {};
     int count = 0;
 
     /* The old grid counts as one patch, which settles what the patches leave open. */

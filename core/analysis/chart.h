@@ -3,12 +3,10 @@
 
 #include "core/analysis/samples.h"
 
-enum {
-    BHL_CHART_COLUMNS = 6,
-    BHL_CHART_ROWS = 4,
-    BHL_CHART_PATCHES = BHL_CHART_COLUMNS * BHL_CHART_ROWS,
-    BHL_CHART_LIGHT_GREY = 19
-};
+constexpr int BHL_CHART_COLUMNS = 6;
+constexpr int BHL_CHART_ROWS = 4;
+constexpr int BHL_CHART_PATCHES = BHL_CHART_COLUMNS * BHL_CHART_ROWS;
+constexpr int BHL_CHART_LIGHT_GREY = 19;
 
 /* The patches' colours in reading order, from dark skin to black. NULL if there is no chart whose
  * patches are at least 3 samples wide. */

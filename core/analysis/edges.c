@@ -2,11 +2,9 @@
 
 #include "core/base/arithmetic.h"
 
-enum {
-    DIRECTIONS = 9, /* the three axes, and the six diagonals between two of them */
-    SIZES = 2,
-    KINDS = DIRECTIONS * SIZES
-};
+constexpr int DIRECTIONS = 9; /* the three axes, and the six diagonals between two of them */
+constexpr int SIZES = 2;
+constexpr int KINDS = DIRECTIONS * SIZES;
 
 typedef struct {
     float weight, middle[3], half[3];
@@ -53,7 +51,7 @@ static void gather(const BhlColours *lab, const int *owners, int first, int coun
 static Group bridge(const BhlColours *cells, int i, float side)
 {
     float least = G_MAXFLOAT;
-    Group group = {0};
+    Group group = {};
 
     for (int j = 0; j < cells->n; j++) {
         const float squared = bhl_squared_distance(cells, i, cells, j);

@@ -4,9 +4,7 @@
 #include "core/analysis/samples.h"
 #include "core/base/tier.h"
 
-enum {
-    BHL_MOST_CANDIDATES = 1024
-};
+constexpr int BHL_MOST_CANDIDATES = 1024;
 
 typedef struct {
     /* Gives label to the samples in a window (left, top, right, bottom) that lie nearer to centre

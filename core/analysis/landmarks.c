@@ -2,15 +2,13 @@
 
 #include "core/base/arithmetic.h"
 
-enum {
-    LEVELS = 6,
-    LEAST_SIDE = 16,
-    MOST_RADIUS = 16
-};
+constexpr int LEVELS = 6;
+constexpr int LEAST_SIDE = 16;
+constexpr int MOST_RADIUS = 16;
 
-#define FIRST_SIZE 1.2f
-#define SIZE_RATIO 1.3f
-#define LEAST_CONTRAST 0.03f
+constexpr float FIRST_SIZE = 1.2f;
+constexpr float SIZE_RATIO = 1.3f;
+constexpr float LEAST_CONTRAST = 0.03f;
 
 typedef struct {
     int width, height;

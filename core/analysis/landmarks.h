@@ -4,11 +4,9 @@
 
 #include "core/analysis/samples.h"
 
-enum {
-    BHL_MAX_LANDMARKS = 400,
-    BHL_PATTERN_SIDE = 6,
-    BHL_PATTERN_SIZE = BHL_PATTERN_SIDE * BHL_PATTERN_SIDE
-};
+constexpr int BHL_MAX_LANDMARKS = 400;
+constexpr int BHL_PATTERN_SIDE = 6;
+constexpr int BHL_PATTERN_SIZE = BHL_PATTERN_SIDE * BHL_PATTERN_SIDE;
 
 typedef struct {
     float x, y, size; /* in samples */

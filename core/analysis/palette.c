@@ -34,7 +34,7 @@ BhlCells *bhl_cells_new(const BhlColours *colours)
 {
     BhlCells *cells = g_new0(BhlCells, 1);
     g_autofree BhlKeyed *unsorted = g_new(BhlKeyed, colours->n);
-    Totals running = {0};
+    Totals running = {};
 
     for (int i = 0; i < colours->n; i++)
         if (colours->weight[i] > 0)

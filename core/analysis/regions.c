@@ -77,7 +77,7 @@ BhlRegions *bhl_regions_new(const BhlSamples *samples)
 {
     const BhlColours *lab = samples->lab;
     BhlRegions *regions = g_new0(BhlRegions, 1);
-    BhlRegionSums sums[BHL_REGIONS] = {0};
+    BhlRegionSums sums[BHL_REGIONS] = {};
 
     for (int y = 0, i = 0; y < samples->height; y++)
         for (int x = 0; x < samples->width; x++, i++)

@@ -5,10 +5,8 @@
 #include "core/analysis/samples.h"
 #include "core/base/arithmetic.h"
 
-enum {
-    BHL_REGIONS_SIDE = 16,
-    BHL_REGIONS = BHL_REGIONS_SIDE * BHL_REGIONS_SIDE
-};
+constexpr int BHL_REGIONS_SIDE = 16;
+constexpr int BHL_REGIONS = BHL_REGIONS_SIDE * BHL_REGIONS_SIDE;
 
 typedef struct {
     BhlColours

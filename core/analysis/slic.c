@@ -3,13 +3,11 @@
 #include "core/analysis/kernels.h"
 #include "core/base/arithmetic.h"
 
-enum {
-    ROUNDS = 2
-};
+constexpr int ROUNDS = 2;
 
 /* The Lab distance that counts as much as one superpixel's width. Low, as colour matters here and
  * shape does not. */
-#define COMPACTNESS 2
+constexpr int COMPACTNESS = 2;
 
 typedef struct {
     float at[5]; /* L, a, b, x, y */

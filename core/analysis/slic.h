@@ -3,9 +3,7 @@
 
 #include "core/analysis/samples.h"
 
-enum {
-    BHL_SUPERPIXELS = 1000
-};
+constexpr int BHL_SUPERPIXELS = 1000;
 
 /* Gives each sample the number of one of about wanted superpixels, and returns their count. */
 int bhl_slic(const BhlSamples *samples, int wanted, int *labels);

@@ -52,7 +52,7 @@ static double weighted_product(const BhlColours *colours, int j, int k, const do
 
 void bhl_colours_moments(const BhlColours *colours, double mean[3], double covariance[9])
 {
-    double total = 0, sum[3] = {0};
+    double total = 0, sum[3] = {};
 
     for (int i = 0; i < colours->n; i++) {
         total += colours->weight[i];

@@ -4,9 +4,7 @@
 #include <glib.h>
 
 /* Streams of colours are worked in blocks of this many, which stay in the first-level cache. */
-enum {
-    BHL_BLOCK = 256
-};
+constexpr int BHL_BLOCK = 256;
 
 typedef struct {
     int n;

@@ -23,7 +23,7 @@ __attribute__((constructor(101))) static void avoid_3dnow(void)
 /* A serial OpenBLAS may hand one scratch buffer to two threads, which then get wrong products. So
  * calls take turns; each lasts microseconds. */
 static GMutex lock;
-#define TAKE_TURN G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&lock)
+#define TAKE_TURN [[maybe_unused]] g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&lock)
 
 gboolean bhl_symmetric_eigen(int n, double *matrix, double *values)
 {

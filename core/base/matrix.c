@@ -11,7 +11,7 @@ BhlMatrix bhl_matrix_diagonal(double value)
 
 BhlMatrix bhl_matrix_product(BhlMatrix a, BhlMatrix b)
 {
-    BhlMatrix product = {{0}};
+    BhlMatrix product = {};
 
     for (int i = 0; i < 9; i++)
         for (int k = 0; k < 3; k++)

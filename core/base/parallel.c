@@ -6,7 +6,7 @@ typedef struct {
     int count, next;
 } Queue;
 
-static void drain(gpointer data, G_GNUC_UNUSED gpointer unused)
+static void drain(gpointer data, gpointer)
 {
     Queue *queue = data;
 

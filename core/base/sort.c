@@ -24,7 +24,7 @@ static void insertion_sort(const BhlKeyed *from, BhlKeyed *to, int n)
 
 static void radix_sort(BhlKeyed *from, BhlKeyed *to, int n)
 {
-    guint32 next[DIGITS][BUCKETS] = {0};
+    guint32 next[DIGITS][BUCKETS] = {};
 
     for (int i = 0; i < n; i++)
         for (int place = 0; place < DIGITS; place++)

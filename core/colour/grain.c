@@ -2,10 +2,8 @@
 
 #include "core/base/arithmetic.h"
 
-enum {
-    SIDE = BHL_GRAIN_SIDE,
-    COLUMNS = BHL_BLOCK - 16 /* whole vectors, with room for the margins in a block */
-};
+constexpr int SIDE = BHL_GRAIN_SIDE;
+constexpr int COLUMNS = BHL_BLOCK - 16; /* whole vectors, with room for the margins in a block */
 
 typedef struct {
     const BhlRecolour *recolour;

@@ -5,11 +5,9 @@
 #include "core/colour/pixels.h"
 #include "core/colour/table.h"
 
-enum {
-    BHL_CURVE_STEPS = 1024,
-    BHL_GRAIN_MARGIN = 4,
-    BHL_GRAIN_SIDE = 2 * BHL_GRAIN_MARGIN + 1,
-};
+constexpr int BHL_CURVE_STEPS = 1024;
+constexpr int BHL_GRAIN_MARGIN = 4;
+constexpr int BHL_GRAIN_SIDE = 2 * BHL_GRAIN_MARGIN + 1;
 
 typedef struct {
     /* Triples to planes that run from 0 to 1, and back with rounding and clipping. */

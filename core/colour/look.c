@@ -69,7 +69,7 @@ static void follow_curves(const BhlLook *look, const BhlColours *colours)
 
 static void map_in_stages(const BhlLook *look, const BhlColours *colours)
 {
-    BhlBlock excess = {0};
+    BhlBlock excess = {};
 
     if (look->curves) {
         enter_domain(&look->curve_domain, colours, &excess);

@@ -3,9 +3,7 @@
 #include "core/base/arithmetic.h"
 
 /* For a look from another space; finer than a fitted look, as their nodes do not line up. */
-enum {
-    CONVERTED_TABLE_SIZE = 49
-};
+constexpr int CONVERTED_TABLE_SIZE = 49;
 
 struct BhlRecolour {
     BhlLook *look;

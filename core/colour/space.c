@@ -7,7 +7,7 @@
 static const double srgb_primaries[9] = {0.43607, 0.38515, 0.14307, 0.22249, 0.71687,
                                          0.06061, 0.01392, 0.09708, 0.71410};
 
-double bhl_srgb_tone(G_GNUC_UNUSED gconstpointer unused, G_GNUC_UNUSED int channel, double value)
+double bhl_srgb_tone(gconstpointer, [[maybe_unused]] int channel, double value)
 {
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 }

@@ -3,16 +3,15 @@
 
 #include "core/base/colours.h"
 
-enum {
-    BHL_TABLE_MAX_SIZE = 256,
-    BHL_TABLE8_MAX_SIZE = 65,
-    BHL_INK_NODES = 17,
-    BHL_BLACK_NODES = 65 /* black moves lightness most, and looks are steepest in the shadows */
-};
+constexpr int BHL_TABLE_MAX_SIZE = 256;
+constexpr int BHL_TABLE8_MAX_SIZE = 65;
+constexpr int BHL_INK_NODES = 17;
+/* Black moves lightness most, and looks are steepest in the shadows. */
+constexpr int BHL_BLACK_NODES = 65;
 
 typedef struct {
-    int size;                   /* nodes along each axis, from 2 to BHL_TABLE_MAX_SIZE */
-    _Alignas(16) float nodes[]; /* 4 floats a node, the last for a fourth ink; the first axis runs
+    int size;                  /* nodes along each axis, from 2 to BHL_TABLE_MAX_SIZE */
+    alignas(16) float nodes[]; /* 4 floats a node, the last for a fourth ink; the first axis runs
                                    fastest */
 } BhlTable;
 
@@ -21,12 +20,12 @@ typedef struct {
  * corner is three 10-bit fields, in quarters of a level. */
 typedef struct {
     int size; /* up to BHL_TABLE8_MAX_SIZE */
-    _Alignas(16) guint32 corners[][4];
+    alignas(16) guint32 corners[][4];
 } BhlTable8;
 
 /* From CMYK to triples, with nodes as in a BhlTable. Cyan runs fastest. */
 typedef struct {
-    _Alignas(16) float nodes[4 * BHL_INK_NODES * BHL_INK_NODES * BHL_INK_NODES * BHL_BLACK_NODES];
+    alignas(16) float nodes[4 * BHL_INK_NODES * BHL_INK_NODES * BHL_INK_NODES * BHL_BLACK_NODES];
 } BhlInkTable;
 
 /* Changes up to BHL_BLOCK colours in place. */

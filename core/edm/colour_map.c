@@ -9,10 +9,8 @@
 
 #include <math.h>
 
-enum {
-    PASSES = 20,
-    MOST_SAMPLES = 16384
-};
+constexpr int PASSES = 20;
+constexpr int MOST_SAMPLES = 16384;
 
 /* No difference between nearby colours grows by much more than this, over all passes. Without a
  * limit, the few levels of a clear sky would be pulled apart into bands. */
@@ -216,7 +214,7 @@ typedef struct {
 static void follow_routes(const BhlMap *map, const BhlColours *colours)
 {
     const Routes *all = (const Routes *)map;
-    BhlBlock sum_block = {0}, mapped_block;
+    BhlBlock sum_block = {}, mapped_block;
     const BhlColours sum = bhl_block_view(&sum_block, colours->n);
     const BhlColours mapped = bhl_block_view(&mapped_block, colours->n);
 

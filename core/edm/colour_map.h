@@ -3,9 +3,8 @@
 
 #include "core/fit/fit.h"
 
-enum {
-    BHL_EDM_LOOK_SIZE = 52 /* its map bends more than others: a node every five levels of 8 bits */
-};
+/* Its map bends more than others: a node every five levels of 8 bits. */
+constexpr int BHL_EDM_LOOK_SIZE = 52;
 
 /* The layer runs on the samples, and its quantile tables become the map. The weights of the
  * examples sum to 1. */

@@ -4,10 +4,8 @@
 #include "core/base/parallel.h"
 #include "core/edm/kernels.h"
 
-enum {
-    LINE = 16, /* floats in a cache line */
-    MIX_RUN = 1536
-};
+constexpr int LINE = 16; /* floats in a cache line */
+constexpr int MIX_RUN = 1536;
 
 BhlFeatures *bhl_features_new(int width, int height, int channels)
 {

@@ -17,7 +17,7 @@ enum {
 #endif
     RUN = WIDTH * VECTORS
 };
-G_STATIC_ASSERT((int)RUN <= (int)BHL_FEATURE_SLACK);
+static_assert((int)RUN <= (int)BHL_FEATURE_SLACK);
 
 typedef float Floats __attribute__((vector_size(4 * WIDTH), aligned(4), may_alias));
 
@@ -32,7 +32,7 @@ convolve_tile(const BhlConvolution *convolution, int side, int first, const floa
         const int output = MIN(first + o, convolution->outputs - 1);
         weight[o] = convolution->weight + output * convolution->inputs * side * side;
         for (int v = 0; v < VECTORS; v++)
-            sum[o][v] = (Floats){0} + convolution->bias[output];
+            sum[o][v] = (Floats){} + convolution->bias[output];
     }
     for (gsize i = 0; i < (gsize)convolution->inputs; i++)
 #pragma GCC unroll 9
@@ -60,7 +60,7 @@ static inline void store_run(const float *sums, float least, float *out, int n)
 static void convolve(const BhlConvolution *convolution, const float *in, gsize in_plane,
                      gsize in_row, float *out, gsize out_plane, int n)
 {
-    _Alignas(64) float tile[OUTPUTS][RUN];
+    alignas(64) float tile[OUTPUTS][RUN];
 
     for (int x = 0; x < n; x += RUN)
         for (int first = 0; first < convolution->outputs; first += OUTPUTS) {
@@ -81,7 +81,7 @@ static void add_products(const double *rows, int count, double *products)
         for (int k = 0; k <= j; k++) {
             const double *a = rows + j * BHL_BLOCK, *b = rows + k * BHL_BLOCK;
             double sum = 0;
-            /* Four products a step, as each addition to the sum waits for the one before. */
+        /* Four products a step, as each addition to the sum waits for the one before. */
 #pragma omp simd reduction(+ : sum)
             for (int i = 0; i < BHL_BLOCK / 4; i++)
                 sum += a[i] * b[i] + a[i + BHL_BLOCK / 4] * b[i + BHL_BLOCK / 4] +

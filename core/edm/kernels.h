@@ -4,9 +4,7 @@
 #include "core/base/colours.h"
 #include "core/base/tier.h"
 
-enum {
-    BHL_FEATURE_SLACK = 64 /* floats that a kernel may read past the end of a row */
-};
+constexpr int BHL_FEATURE_SLACK = 64; /* floats that a kernel may read past the end of a row */
 
 /* Weighted sums over a square of side x side positions in every input channel. */
 typedef struct {

@@ -2,9 +2,7 @@
 
 #include "core/base/arithmetic.h"
 
-enum {
-    STEPS = BHL_QUANTILE_STEPS
-};
+constexpr int STEPS = BHL_QUANTILE_STEPS;
 
 /* The knots y minimise
  *     sum of weight[k] (y[k] - target[k])^2 + sum of penalty[k] (y[k + 1] - y[k] - rise[k])^2,
@@ -59,7 +57,7 @@ static float default_slope(const BhlQuantileSamples *samples)
 static void gather(const BhlQuantileSamples *samples, const BhlQuantiles *curve, Problem *problem)
 {
     const double width = curve->range / STEPS;
-    double gain_used[STEPS + 1] = {0}, mean_gain = 0;
+    double gain_used[STEPS + 1] = {}, mean_gain = 0;
 
     for (int i = 0; i < samples->n; i++) {
         const float at =
@@ -124,7 +122,7 @@ static gboolean fix_violations(Problem *problem, const double knots[STEPS + 1])
 BhlQuantiles bhl_quantiles_fit(const BhlQuantileSamples *samples)
 {
     BhlQuantiles curve = {.default_slope = default_slope(samples)};
-    Problem problem = {0};
+    Problem problem = {};
     double knots[STEPS + 1];
 
     find_range(samples, &curve);

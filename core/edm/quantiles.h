@@ -4,9 +4,7 @@
 
 #include <glib.h>
 
-enum {
-    BHL_QUANTILE_STEPS = 64
-};
+constexpr int BHL_QUANTILE_STEPS = 64;
 
 typedef struct {
     float start, range;

@@ -2,9 +2,7 @@
 
 #include "core/base/arithmetic.h"
 
-enum {
-    FILTERS = 5
-};
+constexpr int FILTERS = 5;
 
 /* Each filter adds a ring of offsets to the one before; these are one quarter of each ring. */
 static const struct {

@@ -7,9 +7,7 @@
 
 #include <math.h>
 
-enum {
-    PARTS = 16 /* summed apart and then in order, whatever the number of threads */
-};
+constexpr int PARTS = 16; /* summed apart and then in order, whatever the number of threads */
 
 /* A variance under this share of the largest, or under this value, is the rounding of floats. */
 static const double least_variance_share = 1e-6, least_variance = 1e-12;
@@ -72,7 +70,7 @@ void bhl_features_moments(const BhlFeatures *features, int threads, double *mean
                           double *covariance)
 {
     const int n = features->channels;
-    g_autofree double *products = g_new0(double, (gsize)PARTS *n *n);
+    g_autofree double *products = g_new0(double, (gsize)PARTS * n * n);
     const Sums sums = {features, mean, products, bhl_features_total_weight(features)};
 
     bhl_parallel(threads, n, find_mean, &sums);

@@ -64,7 +64,7 @@ BhlMap *bhl_fit(BhlSamples *source, const BhlExample *examples, int example_coun
     const gboolean automatic = options->intent == BHL_INTENT_AUTO;
     BhlBlend *blend = bhl_blend_new();
     g_autoptr(BhlMap) map = &blend->map;
-    Evidence evidence = {0};
+    Evidence evidence = {};
 
     for (int i = 0; i < example_count; i++) {
         const BhlPair pair = {bhl_analyse(source), bhl_analyse(examples[i].samples),
@@ -85,11 +85,12 @@ BhlMap *bhl_fit(BhlSamples *source, const BhlExample *examples, int example_coun
 BhlChoice bhl_choose(BhlSamples *source, const BhlExample *examples, int example_count)
 {
     const int iterations = 20; /* enough for the evidence to settle */
-    Evidence evidence = {0};
+    Evidence evidence = {};
 
     for (int i = 0; i < example_count; i++) {
         const BhlPair pair = {bhl_analyse(source), bhl_analyse(examples[i].samples), iterations};
-        G_GNUC_UNUSED g_autoptr(BhlMap) map = weigh_match(&pair, examples[i].weight, &evidence).map;
+        [[maybe_unused]] g_autoptr(BhlMap) map =
+            weigh_match(&pair, examples[i].weight, &evidence).map;
     }
     return auto_choice(evidence);
 }

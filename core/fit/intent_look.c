@@ -4,7 +4,7 @@
 #include "core/mixture/field.h"
 #include "core/mixture/posterior.h"
 
-BhlMap *bhl_intent_look(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
+BhlMap *bhl_intent_look(const BhlPair *pair, [[maybe_unused]] float *confidence)
 {
     g_autoptr(BhlCells) example = bhl_cells_new(bhl_analysis_superpixels(pair->example));
     g_autoptr(BhlColours) components =

@@ -13,9 +13,7 @@
 #include "core/treatment/soft.h"
 
 /* An example is the same for every frame, so the noise of fewer samples causes no flicker. */
-enum {
-    EXAMPLE_SAMPLES = 24000
-};
+constexpr int EXAMPLE_SAMPLES = 24000;
 
 /* Bends the tone curve a little towards the example's key and contrast; its ends stay. */
 static void add_key(BhlTreatment *treatment, const BhlReading *source, const BhlReading *example,
@@ -59,7 +57,7 @@ static BhlMap *fit_mixture(const BhlPair *pair, const BhlMood *mood, const BhlRe
     });
 }
 
-BhlMap *bhl_intent_mood(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
+BhlMap *bhl_intent_mood(const BhlPair *pair, [[maybe_unused]] float *confidence)
 {
     BhlMood *mood = bhl_mood_new();
     g_autoptr(BhlMap) map = &mood->map;

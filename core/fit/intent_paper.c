@@ -21,7 +21,7 @@ BhlMap *bhl_paper_mixture(const BhlPair *pair, BhlMap *start)
     });
 }
 
-BhlMap *bhl_intent_paper(const BhlPair *pair, G_GNUC_UNUSED float *confidence)
+BhlMap *bhl_intent_paper(const BhlPair *pair, [[maybe_unused]] float *confidence)
 {
     return bhl_allow_for_narrow_example(
         pair, bhl_paper_mixture(pair, bhl_holistic_map(pair->source, pair->example)));

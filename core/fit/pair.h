@@ -7,9 +7,7 @@
 
 #include <math.h>
 
-enum {
-    BHL_COMPONENTS = 256 /* cells of a palette, for the intents that copy one */
-};
+constexpr int BHL_COMPONENTS = 256; /* cells of a palette, for the intents that copy one */
 
 typedef struct {
     BhlAnalysis *source, *example;

@@ -4,9 +4,7 @@
 #include "core/base/colours.h"
 #include "core/base/tier.h"
 
-enum {
-    BHL_TRANSPORT_STEPS = 64
-};
+constexpr int BHL_TRANSPORT_STEPS = 64;
 
 typedef struct {
     float from[3], to[3];

@@ -5,9 +5,9 @@
 
 #include <math.h>
 
-#define D 3.0
+constexpr double D = 3.0;
 /* Added to variances, so that flat and grey pictures have a density. */
-#define RIDGE 0.01
+constexpr double RIDGE = 0.01;
 
 BhlMggdInformation bhl_mggd_information(double beta)
 {
@@ -52,7 +52,7 @@ static Means means_of(const BhlMggd *model, const BhlColours *colours)
     const float centre[3] = {model->mu[0], model->mu[1], model->mu[2]};
     float precision[9];
     double weight = 0;
-    Means means = {0};
+    Means means = {};
 
     for (int i = 0; i < 9; i++)
         precision[i] = inverse.m[i];

@@ -6,8 +6,8 @@
 #include "core/base/matrix.h"
 
 /* Below this range the likelihood has spikes at flat colours; above it the law is a solid ball. */
-#define BHL_MGGD_LEAST_BETA 0.5
-#define BHL_MGGD_MOST_BETA 4.0
+constexpr double BHL_MGGD_LEAST_BETA = 0.5;
+constexpr double BHL_MGGD_MOST_BETA = 4.0;
 
 /* A distribution, or a direction in which one can move. */
 typedef struct {

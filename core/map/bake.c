@@ -3,9 +3,7 @@
 #include "core/base/arithmetic.h"
 
 /* For a chain whose nodes do not fall on those of its look. */
-enum {
-    RESAMPLED_SIZE = 49
-};
+constexpr int RESAMPLED_SIZE = 49;
 
 typedef struct {
     const BhlMap *map;
@@ -66,7 +64,7 @@ typedef struct {
 static void evaluate_link(const Chaining *chaining, const BhlMap *map, const BhlColours *colours)
 {
     if (map)
-        evaluate(&(Baking){map, &(BhlKeep){0}, &chaining->chain->look->space, chaining->finite},
+        evaluate(&(Baking){map, &(BhlKeep){}, &chaining->chain->look->space, chaining->finite},
                  colours);
 }
 

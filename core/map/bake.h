@@ -5,9 +5,7 @@
 #include "core/map/keep.h"
 #include "core/map/map.h"
 
-enum {
-    BHL_LOOK_SIZE = 36 /* a square number, so that a look is also a Hald image */
-};
+constexpr int BHL_LOOK_SIZE = 36; /* a square number, so that a look is also a Hald image */
 
 /* These return NULL if a map is not finite everywhere. size is the table's nodes on a side. */
 BhlLook *bhl_bake_at(int size, const BhlMap *map, const BhlKeep *keep, const BhlSpace *space);

@@ -4,7 +4,7 @@ static void blend_apply(const BhlMap *map, const BhlColours *colours)
 {
     const GArray *parts = ((const BhlBlend *)map)->parts;
     const int n = colours->n;
-    BhlBlock block, sum = {0};
+    BhlBlock block, sum = {};
     const BhlColours mapped = bhl_block_view(&block, n), total = bhl_block_view(&sum, n);
 
     for (guint p = 0; p < parts->len; p++) {

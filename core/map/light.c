@@ -66,7 +66,7 @@ static BhlMatrix gain_matrix(const BhlLight *light)
     /* The inverse of a typical camera's colour matrix, less the identity. */
     const BhlMatrix overlap = {{-0.37, 0.30, 0.07, 0.08, -0.27, 0.19, 0.01, 0.25, -0.26}};
     const BhlMatrix sensor = bhl_matrix_add(bhl_matrix_diagonal(1), light->crosstalk, overlap);
-    BhlMatrix gains = {{0}};
+    BhlMatrix gains = {};
 
     for (int i = 0; i < 9; i++)
         gains.m[i / 3 * 4] += sensor.m[i] * exp2f(light->stops[i % 3]);

@@ -6,7 +6,7 @@
 #include "core/map/map.h"
 
 /* Between a straight curve, 0, and the strongest shoulder that cameras have, about 0.9. */
-#define BHL_USUAL_SHOULDER 0.5f
+constexpr float BHL_USUAL_SHOULDER = 0.5f;
 
 typedef struct {
     float stops[3]; /* log2 of the gains of red, green and blue, in sRGB's primaries */

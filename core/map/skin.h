@@ -5,8 +5,8 @@
 
 /* Skin of every tone lies near one hue in Lab, and differs mostly in lightness and chroma. Colours
  * are measured along that hue and across it, towards yellow. */
-#define SKIN_COS 0.656f /* 49 degrees */
-#define SKIN_SIN 0.755f
+constexpr float SKIN_COS = 0.656f; /* 49 degrees */
+constexpr float SKIN_SIN = 0.755f;
 
 static inline float skin_along(float a, float b)
 {

@@ -25,7 +25,7 @@ enum {
 
 /* In Lab units: a local adjustment reaches over about one material, and is only a slight one. */
 #define KNOT_SHARPNESS (1 / squaref(14))
-#define KNOT_DEVIATION 2.5f
+constexpr float KNOT_DEVIATION = 2.5f;
 
 typedef struct {
     BhlBasis basis;
@@ -166,7 +166,7 @@ static double *prior_precision(int terms, gboolean tone_only)
     for (int i = 0; i < size; i++)
         precision[i * size + i] = 1 / squaref(KNOT_DEVIATION);
     for (int i = 0; i < 3 * TERMS; i++) {
-        double column[3 * TERMS] = {0};
+        double column[3 * TERMS] = {};
         column[i] = 1;
         bhl_solve_factored(3 * TERMS, &factor[0][0], column);
         for (int j = 0; j < 3 * TERMS; j++)
@@ -214,7 +214,7 @@ BhlGradeCost bhl_grade_cost(const BhlBasis *basis)
 {
     const Grade *grade = (const Grade *)basis;
     const int terms = grade->terms, size = 3 * terms;
-    BhlGradeCost cost = {0};
+    BhlGradeCost cost = {};
 
     for (int i = 0; i < size; i++)
         for (int j = 0; j < size; j++)

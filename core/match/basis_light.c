@@ -2,16 +2,14 @@
 
 #include "core/base/linalg.h"
 
-enum {
-    PARAMETERS = BHL_LIGHT_PARAMETERS
-};
+constexpr int PARAMETERS = BHL_LIGHT_PARAMETERS;
 
 /* A clipped value is only a bound, but the least change that meets the bound is the likeliest. So a
  * miss on the allowed side still counts, for these shares of its size. Where just one or two of the
  * source's channels are clipped the others tell more, by way of the prior. */
-#define SLACK_OF_WHITE 0.25f
-#define SLACK_OF_CHANNEL 0.01f
-#define SLACK_OF_TARGET 0.1f
+constexpr float SLACK_OF_WHITE = 0.25f;
+constexpr float SLACK_OF_CHANNEL = 0.01f;
+constexpr float SLACK_OF_TARGET = 0.1f;
 
 typedef struct {
     BhlBasis basis;

@@ -6,7 +6,7 @@
 #include "core/mixture/gmm.h"
 
 /* In linear light: from about level 253 of 255, a channel counts as clipped. */
-#define BHL_CLIPPED 0.98f
+constexpr float BHL_CLIPPED = 0.98f;
 
 /* Displacements are to be weighted by their precision, in Lab units. The basis starts from *light
  * and keeps it up to date; it borrows that and up to BHL_BLOCK components. With to_white, data that

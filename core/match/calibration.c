@@ -6,8 +6,8 @@
 
 /* In Lab units: from the miss of a poor start, down to that of a patch with glare or a finger on
  * it. */
-#define FIRST_SIGMA 20
-#define LAST_SIGMA 4
+constexpr int FIRST_SIGMA = 20;
+constexpr int LAST_SIGMA = 4;
 
 typedef struct {
     BhlPosterior rule;

@@ -11,7 +11,7 @@ const BhlPrior bhl_light_priors[BHL_LIGHT_PARAMETERS] = {
 
 /* Daylight and lamps lie on a line from amber to blue, along which red makes this share of the
  * change and blue the rest. */
-#define RED_SHARE 0.45f
+constexpr float RED_SHARE = 0.45f;
 
 void bhl_light_to_parameters(const BhlLight *light, float parameters[BHL_LIGHT_PARAMETERS])
 {

@@ -8,10 +8,10 @@
 #include "core/match/shared_light.h"
 
 /* Fewer landmarks than this line up in any two pictures. */
-#define LEAST_SUPPORT 3
+constexpr int LEAST_SUPPORT = 3;
 /* Landmarks on a sitter who has moved would pull a still backdrop out of register, so they must
  * raise the overlay's agreement by this much before they place the backdrop. */
-#define WORTH_ALIGNING 0.1f
+constexpr float WORTH_ALIGNING = 0.1f;
 
 typedef struct {
     float support;            /* of the landmarks */
@@ -80,16 +80,16 @@ static BhlMatch match_frames(BhlAnalysis *source, BhlAnalysis *example, BhlMatch
                              int steps)
 {
     const float palette_error = 3; /* dE00: what is usually left between two parts of a scene */
-    g_auto(Comparison) comparison = {0};
+    g_auto(Comparison) comparison = {};
 
     if (!compare(&comparison, source, example, steps))
-        return (BhlMatch){0};
+        return (BhlMatch){};
     const BhlRegionPrior *prior = comparison.prior;
     const BhlLight light = comparison.light.light;
     const BhlSameThings things = comparison.by_landmarks
                                      ? bhl_same_things(comparison.by_landmarks, comparison.support,
                                                        prior->source, light, steps)
-                                     : (BhlSameThings){0};
+                                     : (BhlSameThings){};
     const float graded = goal == BHL_MATCH_LIGHT ? 0 : things.weight,
                 chroma = !is_to_be_grey(prior, goal);
     /* One scene proves itself, whatever its light. */

@@ -53,8 +53,8 @@ static float *look_through(BhlOverlay *overlay)
 {
     const BhlSamples *source = overlay->source, *example = overlay->example;
     const BhlColours *lab = example->lab;
-    float *lightness = g_new(float, source->lab->n), whole[BHL_REGIONS] = {0};
-    BhlRegionSums sums[BHL_REGIONS] = {0};
+    float *lightness = g_new(float, source->lab->n), whole[BHL_REGIONS] = {};
+    BhlRegionSums sums[BHL_REGIONS] = {};
 
     for (int y = 0, i = 0; y < source->height; y++)
         for (int x = 0; x < source->width; x++, i++) {

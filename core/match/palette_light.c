@@ -3,9 +3,7 @@
 #include "core/match/basis_light.h"
 #include "core/mixture/posterior.h"
 
-enum {
-    CELLS = 128
-};
+constexpr int CELLS = 128;
 
 /* Each colour weighs the root of its share, but a speck no more than it deserves. */
 static BhlColours *palette_of(const BhlCells *cells)

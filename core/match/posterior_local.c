@@ -4,11 +4,9 @@
 #include "core/base/arithmetic.h"
 #include "core/mixture/kernels.h"
 
-enum {
-    PLACES = 1536,
-    LEAST_PLACES = 32,
-    SIDE = 4 /* of the square of neighbours */
-};
+constexpr int PLACES = 1536;
+constexpr int LEAST_PLACES = 32;
+constexpr int SIDE = 4; /* of the square of neighbours */
 
 /* The source's samples, with weight only where the example has their whole square of neighbours. */
 static BhlColours *overlap(const BhlOverlay *overlay)

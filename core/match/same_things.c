@@ -5,12 +5,10 @@
 #include "core/match/basis_light.h"
 #include "core/match/posterior_local.h"
 
-enum {
-    LOCAL_KNOTS = 10
-};
+constexpr int LOCAL_KNOTS = 10;
 
 /* Below this agreement of an overlay, no stage here would count for anything. */
-#define LEAST_AGREEMENT 0.1f
+constexpr float LEAST_AGREEMENT = 0.1f;
 
 static BhlMap *fit(const BhlCorrespondences *places, BhlMap *start, BhlBasis *basis, int steps)
 {
@@ -139,7 +137,7 @@ BhlSameThings bhl_same_things(const BhlOverlay *overlay, float support, const Bh
     g_autoptr(BhlCorrespondences) places = aligned > 0 ? bhl_correspondences_find(overlay) : NULL;
 
     if (!places)
-        return (BhlSameThings){0};
+        return (BhlSameThings){};
     g_autoptr(BhlCells) cells = bhl_cells_new(places->components);
     g_autoptr(BhlColours) knots = bhl_palette(cells, LOCAL_KNOTS, 0.5f, NULL);
     g_autoptr(BhlMap) light_map = bhl_light_map_new(light);
@@ -149,7 +147,7 @@ BhlSameThings bhl_same_things(const BhlOverlay *overlay, float support, const Bh
     BhlBasis *grade = bhl_grade_new(places->components, knots);
     g_autoptr(BhlMap) map = fit(places, bhl_light_map_new(light), grade, steps);
     if (!map)
-        return (BhlSameThings){0};
+        return (BhlSameThings){};
 
     const float residual = bhl_correspondences_residual(places, map);
     /* Two smooth pictures can share their shading, but then no grade explains their colours. */

@@ -3,10 +3,8 @@
 #include "core/base/arithmetic.h"
 #include "core/base/matrix.h"
 
-enum {
-    DIRECTIONS = 128,
-    BINS = 4096
-};
+constexpr int DIRECTIONS = 128;
+constexpr int BINS = 4096;
 
 /* A Fibonacci spiral over half of the sphere; opposite directions give equal distances. */
 static void direction(int index, float axis[3])
@@ -49,7 +47,7 @@ double bhl_sliced_wasserstein(const BhlColours *a, const BhlColours *b)
     double area = 0;
 
     for (int index = 0; index < DIRECTIONS; index++) {
-        double bins[BINS + 2] = {0}, gap = 0;
+        double bins[BINS + 2] = {}, gap = 0;
         float axis[3];
         direction(index, axis);
         add_projection(a, axis, reach, 1, bins);

@@ -2,9 +2,7 @@
 
 #include "core/base/arithmetic.h"
 
-enum {
-    SIDE = 11
-};
+constexpr int SIDE = 11;
 
 /* What is kept for a pixel: the lumas a and b, their products, and its weight. */
 enum {
@@ -51,7 +49,7 @@ BhlSsim *bhl_ssim_new(int width, int height)
     window_sums->across = window_within(width);
     window_sums->down = window_within(height);
     window_sums->scratch = g_new(float, (gsize)PLANES *width);
-    window_sums->ring = g_new(float, (gsize)window_sums->down.side *PLANES *width);
+    window_sums->ring = g_new(float, (gsize)window_sums->down.side * PLANES * width);
     return window_sums;
 }
 

@@ -6,21 +6,19 @@
 #include "core/colour/space.h"
 #include "core/mixture/kernels.h"
 
-enum {
-    KNOTS = 64
-};
+constexpr int KNOTS = 64;
 /* See bhl_palette(): between following the mass and covering the range, so rare colours have knots
  * too. */
-#define KNOT_BIAS 0.7f
+constexpr float KNOT_BIAS = 0.7f;
 /* In Lab units: a knot's weight has fallen to a quarter here, about two knots away. */
-#define KNOT_REACH 24
+constexpr int KNOT_REACH = 24;
 /* Just enough to settle knots that no component is near. */
-#define RIDGE 0.0017
+constexpr double RIDGE = 0.0017;
 
 /* Weights of the Laplacian term beside the components', which sum to 1. Lightness carries the
  * picture's structure, so it is held about 11 times as firmly. */
-#define LIGHTNESS_STIFFNESS 500
-#define CHROMA_STIFFNESS 45
+constexpr int LIGHTNESS_STIFFNESS = 500;
+constexpr int CHROMA_STIFFNESS = 45;
 
 /* What the Laplacian term allows an edge, as multiples of its size in the source. */
 typedef struct {

@@ -96,8 +96,8 @@ static void add_field(const BhlColours *knots, float sharpness, const BhlColours
 {
     const float *l = colours->c[0], *a = colours->c[1], *b = colours->c[2];
     const int n = colours->n;
-    float total[BHL_BLOCK] = {0};
-    BhlBlock sum = {0};
+    float total[BHL_BLOCK] = {};
+    BhlBlock sum = {};
 
     for (int j = 0; j < knots->n; j++) {
         const float kl = knots->c[0][j], ka = knots->c[1][j], kb = knots->c[2][j];

@@ -4,9 +4,7 @@
 #include "core/base/colours.h"
 #include "core/base/tier.h"
 
-enum {
-    BHL_MAX_PALETTE = 1024
-};
+constexpr int BHL_MAX_PALETTE = 1024;
 
 typedef struct {
     /* A Gaussian around each mean, with a height of 1, at each datum: a row for each mean. */

@@ -6,9 +6,7 @@
 #include "core/base/linalg.h"
 #include "core/mixture/kernels.h"
 
-enum {
-    SINKHORN_ROUNDS = 4
-};
+constexpr int SINKHORN_ROUNDS = 4;
 
 typedef struct {
     BhlPosterior rule;
@@ -112,7 +110,7 @@ static void pull_both_ways(Dense *dense, const BhlColours *means, const BhlColou
     const float outlier =
         1e-5f * sigma * sigma; /* the density of a colour that the other side lacks */
     g_autoptr(BhlColours) back = bhl_colours_new(means->n);
-    float cover[BHL_MAX_PALETTE] = {0};
+    float cover[BHL_MAX_PALETTE] = {};
 
     bhl_mixture_kernels()->gaussians(means, data, sigma, dense->densities);
     bhl_mixture_kernels()->posterior_means(dense->densities, means, data, pulls);

@@ -3,13 +3,11 @@
 
 #include "core/base/arithmetic.h"
 
-enum {
-    NEAREST = 50,
-    BATCH = 2 * NEAREST /* a superpixel has two entries */
-};
+constexpr int NEAREST = 50;
+constexpr int BATCH = 2 * NEAREST; /* a superpixel has two entries */
 
 /* Without a floor a component collapses onto one entry. */
-#define LEAST_VARIANCE 1.0f
+constexpr float LEAST_VARIANCE = 1.0f;
 
 typedef struct {
     BhlPosterior rule;
@@ -34,7 +32,7 @@ static void choose_batch(const Published *published, const BhlColours *means, in
 {
     const BhlColours *data = published->data;
     float distances[NEAREST + 1];
-    int nearest[NEAREST + 1] = {0}, count = 0;
+    int nearest[NEAREST + 1] = {}, count = 0;
 
     for (int j = 0; j < data->n; j += 2) {
         const float side = data->weight[j + 1] / (data->weight[j] + data->weight[j + 1]);
@@ -83,7 +81,7 @@ static void published_step(BhlPosterior *rule, const BhlColours *means, float si
     const float rate = 10.0f / ++published->steps_taken;
     weigh_batches(published, means, totals);
     for (int i = 0; i < means->n; i++) {
-        float mass = 0, spread = 0, pull[3] = {0};
+        float mass = 0, spread = 0, pull[3] = {};
         for (int b = i * published->batch; b < (i + 1) * published->batch; b++) {
             const int j = published->batches[b];
             const float posterior =

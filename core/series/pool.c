@@ -4,9 +4,7 @@
 
 #include <math.h>
 
-enum {
-    POOLED_SAMPLES = 65536 /* as many as one frame has, so that the fit costs the same */
-};
+constexpr int POOLED_SAMPLES = 65536; /* as many as one frame has, so that the fit costs the same */
 
 #define BY_FRAME(NAME, name, by_frame) [BHL_INTENT_##NAME] = (by_frame),
 static const gboolean is_by_frame[BHL_INTENT_COUNT] = {BHL_INTENTS(BY_FRAME)};
@@ -69,7 +67,7 @@ static BhlSamples *pool(BhlSamples *const *frames, int count)
 BhlChoice bhl_series_choose(BhlSeries series, const BhlExample *examples, int example_count)
 {
     g_autofree BhlSamples **frames = in_order(series);
-    double votes[BHL_INTENT_COUNT] = {0}, confidence[BHL_INTENT_COUNT] = {0};
+    double votes[BHL_INTENT_COUNT] = {}, confidence[BHL_INTENT_COUNT] = {};
     BhlIntent best = BHL_INTENT_AUTO;
 
     for (int i = 0; i < series.count; i++) {

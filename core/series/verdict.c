@@ -2,23 +2,21 @@
 
 #include "core/base/arithmetic.h"
 
-enum {
-    LEVELS = 256, /* of a channel's histogram, one Lab unit apart */
-    LEAST_FRAMES = 3
-};
+constexpr int LEVELS = 256; /* of a channel's histogram, one Lab unit apart */
+constexpr int LEAST_FRAMES = 3;
 
 /* A frame is blank if all but this share of it, which allows for hot pixels and a pilot lamp, is
  * darker or lighter than these. L* 15 is more than three stops below middle grey. */
-#define BLANK_SHARE 0.005f
-#define BLACK_LIGHTNESS 15
-#define WHITE_LIGHTNESS 97
+constexpr float BLANK_SHARE = 0.005f;
+constexpr int BLACK_LIGHTNESS = 15;
+constexpr int WHITE_LIGHTNESS = 97;
 
 /* A stranger is further from its neighbours than this many times the series' own spread, so that a
  * varied series keeps its frames, and than this many Lab units, so that a very even one keeps a
  * close-up or another colourway. In real series these lie up to 24 units out, and slates from 33.
  */
-#define STRANGER_SPREADS 2.0f
-#define STRANGER_DISTANCE 25.0f
+constexpr float STRANGER_SPREADS = 2.0f;
+constexpr float STRANGER_DISTANCE = 25.0f;
 
 /* The cumulative distribution of each channel. */
 typedef struct {
@@ -28,7 +26,7 @@ typedef struct {
 static void measure(const BhlColours *lab, Marginals *marginals)
 {
     for (int k = 0; k < 3; k++) {
-        double histogram[LEVELS] = {0}, sum = 0;
+        double histogram[LEVELS] = {}, sum = 0;
         for (int i = 0; i < lab->n; i++)
             histogram[(int)clampf(lab->c[k][i] + (k ? LEVELS / 2 : 0) + 0.5f, 0, LEVELS - 1)] +=
                 lab->weight[i];

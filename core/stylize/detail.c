@@ -149,7 +149,7 @@ static void enlarge(const BhlFeatures *base, int channel, const Taps *down, cons
                     int n, float *out)
 {
     const int first = across[0].at[0], count = across[n - 1].at[3] + 1 - first;
-    float row[BHL_BLOCK + 4] = {0};
+    float row[BHL_BLOCK + 4] = {};
 
     for (int tap = 0; tap < 4; tap++) {
         const float *from = bhl_features_plane(base, channel) + down->at[tap] * base->width + first;

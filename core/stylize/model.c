@@ -11,10 +11,8 @@ static const char *const encoder_plans[BHL_LEVELS] = {"13", "133p", "133p3p", "1
 static const char *const decoder_plans[BHL_LEVELS] = {"3", "3d3", "3d3d3", "3d333d3d3"};
 static const char hourglass_plan[] = "3b333b3b3";
 
-enum {
-    RGB = 3,
-    VGG_CHANNELS = 64 /* at full size; they double at each pooling */
-};
+constexpr int RGB = 3;
+constexpr int VGG_CHANNELS = 64; /* at full size; they double at each pooling */
 
 /* The shape of the features between two stages. */
 typedef struct {
@@ -71,7 +69,7 @@ static gboolean read_network(BhlTensors *tensors, const char *name, const char *
 static gboolean read_hourglass(BhlTensors *tensors, Width width, BhlModel *model, GError **error)
 {
     const BhlStage *encoder = model->encoders[BHL_LEVELS - 1].stages;
-    int outputs[BHL_MAX_STAGES] = {0};
+    int outputs[BHL_MAX_STAGES] = {};
 
     outputs[strlen(hourglass_plan) - 1] = RGB;
     for (int level = 0; level < BHL_SKIPS; level++)
@@ -86,7 +84,7 @@ static gboolean read_level(BhlTensors *tensors, int level, BhlModel *model, GErr
     g_autofree char *encoder = g_strdup_printf("enc%d", level + 1);
     g_autofree char *decoder = g_strdup_printf("dec%d", level + 1);
     Width width = {RGB, VGG_CHANNELS};
-    int outputs[BHL_MAX_STAGES] = {0};
+    int outputs[BHL_MAX_STAGES] = {};
 
     if (!read_network(tensors, encoder, encoder_plans[level], &width, outputs,
                       &model->encoders[level], error))

@@ -4,9 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/edm/kernels.h"
 
-enum {
-    BAND = 8 /* rows of results in one task */
-};
+constexpr int BAND = 8; /* rows of results in one task */
 
 typedef struct {
     const BhlStage *stage;

@@ -3,9 +3,7 @@
 
 #include "core/edm/features.h"
 
-enum {
-    BHL_MAX_STAGES = 10
-};
+constexpr int BHL_MAX_STAGES = 10;
 
 typedef enum {
     BHL_RESIZE_NONE,

@@ -6,10 +6,8 @@
 #include <json-glib/json-glib.h>
 #include <math.h>
 
-enum {
-    LENGTH_BYTES = 8,
-    MAX_HEADER_BYTES = 65536
-};
+constexpr int LENGTH_BYTES = 8;
+constexpr int MAX_HEADER_BYTES = 65536;
 
 typedef struct {
     gint64 begin, end;
@@ -146,7 +144,7 @@ static float *read_entry(BhlTensors *tensors, JsonObject *entry, int rank, int *
                          GError **error)
 {
     gint64 count = 0;
-    Span span = {0};
+    Span span = {};
 
     if (!check_type(entry, error) || !check_shape(entry, rank, shape, most, &count, error) ||
         !take_span(tensors, entry, count, &span, error))

@@ -5,7 +5,7 @@
 #include "core/map/skin.h"
 #include "core/treatment/soft.h"
 
-#define MOST_LIGHTNESS 7.0f /* that skin of any tone gains or loses */
+constexpr float MOST_LIGHTNESS = 7.0f; /* that skin of any tone gains or loses */
 
 /* A displacement in a and b, or a direction. */
 typedef struct {
@@ -139,7 +139,7 @@ void bhl_bound_skin(const BhlTreatment *treatment, BhlSkinLeeway leeway, const B
     const float most_loss = 1 - 0.61f * leeway.saturation;
     const float most_turn = 0.15f + 0.1f * leeway.graded; /* radians */
     const BhlColours was = *origin, is = *mapped;
-    float curve[BHL_BLOCK] = {0};
+    float curve[BHL_BLOCK] = {};
 
     for (int i = 0; i < is.n; i++)
         curve[i] = interpolate(treatment->terms[0], BHL_TONE_KNOTS - 1, was.c[0][i] / 100);

@@ -4,7 +4,7 @@
 #include "core/treatment/soft.h"
 
 /* Units of lightness that the ends keep from pure black and white, which can have no tint. */
-#define MARGIN 2.5f
+constexpr float MARGIN = 2.5f;
 
 /* Units of lightness from an end of the scale. */
 static float depth_of(const BhlColours *colours, int i, int end)
@@ -38,7 +38,7 @@ static BhlEnds ends_of(const BhlColours *colours)
 
     for (int end = 0; end < 2; end++) {
         const float edge = depth_at(colours, end, share);
-        double sums[3] = {0}, mass = 0;
+        double sums[3] = {}, mass = 0;
         for (int i = 0; i < colours->n; i++) {
             const double weight =
                 colours->weight[i] * fast_exp2(minf(edge - depth_of(colours, i, end), 0) / halving);
@@ -184,7 +184,7 @@ void bhl_ends_set(BhlMood *mood, const BhlTreatment *unbounded, const BhlColours
     /* Lab units. An end that the bounds hold would otherwise be pushed further in every round. */
     const float slack = 8, most_tint = 12;
     const BhlEnds own = ends_of(source);
-    float shares[2], shifts[2][3] = {0};
+    float shares[2], shifts[2][3] = {};
 
     for (int round = 1; round <= rounds; round++) {
         const BhlEnds now = mapped_ends(mood, source, srgb);

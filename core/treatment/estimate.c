@@ -11,8 +11,8 @@ typedef struct {
 
 #include "core/treatment/weights.inc"
 
-G_STATIC_ASSERT(G_N_ELEMENTS(feature_mean) == BHL_FEATURES);
-G_STATIC_ASSERT(G_N_ELEMENTS(bias_2) == 3 * BHL_TERMS);
+static_assert(G_N_ELEMENTS(feature_mean) == BHL_FEATURES);
+static_assert(G_N_ELEMENTS(bias_2) == 3 * BHL_TERMS);
 
 static void layer_apply(const DenseLayer *layer, const float *in, float least, float *out)
 {

@@ -3,10 +3,8 @@
 #include "core/base/arithmetic.h"
 #include "core/treatment/estimate.h"
 
-enum {
-    CELLS = 128,
-    FINE_CELLS = 512
-};
+constexpr int CELLS = 128;
+constexpr int FINE_CELLS = 512;
 
 /* A lamp or a logo, small and far from all other colours, says nothing of a mood, and would make
  * frames flicker as it comes and goes. Scales the cells' weights, and sets each one's factor. */
@@ -51,7 +49,7 @@ BhlReading bhl_reading(BhlAnalysis *picture, int most_samples, const BhlSpace *s
 {
     const BhlColours *all = bhl_analysis_samples(picture)->lab;
     g_autofree int *owners = g_new(int, all->n);
-    float factors[CELLS] = {0};
+    float factors[CELLS] = {};
     /* Both favour rare colours a little, so that a lamp, or the darkest tone, gets its own cell. */
     BhlReading reading = {
         .cells = bhl_palette(bhl_analysis_cells(picture), CELLS, 0.7f, owners),

@@ -47,10 +47,10 @@ BhlTreatment bhl_treatment_remainder(const BhlTreatment *had, const BhlTreatment
     const float whole = 0.9f; /* estimates fall a little short, so this share is all of it */
     /* Most sources have had no treatment, and their estimate is then an error of a few units. */
     const float plainly = smoothstep(2, 6, bhl_treatment_size(had, colours));
-    BhlTreatment remainder = {0};
+    BhlTreatment remainder = {};
 
     for (Part part = 0; part < PARTS; part++) {
-        BhlTreatment own = {0}, goal = {0};
+        BhlTreatment own = {}, goal = {};
         add_part(&own, 1, had, part);
         add_part(&goal, 1, wanted, part);
         const float shared = clampf((inner_product(&own, &goal, colours) + tiny) /

@@ -3,11 +3,9 @@
 
 #include "core/base/arithmetic.h"
 
-enum {
-    BINS = 128,     /* of a histogram */
-    TONE_BINS = 50, /* of lightness */
-    HUES = 8,
-};
+constexpr int BINS = 128;     /* of a histogram */
+constexpr int TONE_BINS = 50; /* of lightness */
+constexpr int HUES = 8;
 
 /* The quantities that have a histogram, each scaled to run from 0 to 1. The last are the colour's
  * extent along four axes of the a-b plane. */
@@ -44,9 +42,10 @@ enum {
     HUE_SUMS
 };
 
-#define HALF_CHROMA 25 /* Lab units: what compressed() takes to one half */
-#define GREY_CHROMA 8  /* Lab units: a colour of this chroma counts a quarter as much as grey */
-#define SCARCE 0.002   /* the share of a picture below which a mean fades to 0 */
+constexpr int HALF_CHROMA = 25; /* Lab units: what compressed() takes to one half */
+/* Lab units: a colour of this chroma counts a quarter as much as grey. */
+constexpr int GREY_CHROMA = 8;
+constexpr double SCARCE = 0.002; /* the share of a picture below which a mean fades to 0 */
 
 static const float hue_cos[HUES] = {1, 0.70711f, 0, -0.70711f, -1, -0.70711f, 0, 0.70711f};
 static const float hue_sin[HUES] = {0, 0.70711f, 1, 0.70711f, 0, -0.70711f, -1, -0.70711f};
@@ -169,7 +168,7 @@ static void sums_add(Sums *sums, double share, const Sums *more)
 /* The tones within width units of a lightness, under a triangular window. */
 static Sums tones_near(const Totals *totals, float lightness, float width)
 {
-    Sums sums = {0};
+    Sums sums = {};
 
     for (int bin = 0; bin < TONE_BINS; bin++) {
         const float share = 1 - fabsf(100.0f * bin / (TONE_BINS - 1) - lightness) / width;
@@ -182,7 +181,7 @@ static Sums tones_near(const Totals *totals, float lightness, float width)
 /* The tones between two ranks of lightness. */
 static Sums tones_between(const Totals *totals, double first, double last)
 {
-    Sums sums = {0};
+    Sums sums = {};
     double below = 0;
 
     for (int bin = 0; bin < TONE_BINS; bin++) {
@@ -288,7 +287,7 @@ static void measure_tint(const Totals *totals, BhlStatistics *statistics)
 
 void bhl_statistics(const BhlSpace *srgb, const BhlColours *lab, BhlStatistics *statistics)
 {
-    Totals totals = {0};
+    Totals totals = {};
     double squares = 0, scatter = 0, entropy = 0;
 
     for (int start = 0; start < lab->n; start += BHL_BLOCK) {

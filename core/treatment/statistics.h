@@ -3,10 +3,8 @@
 
 #include "core/colour/space.h"
 
-enum {
-    BHL_FEATURES = 197,
-    BHL_TONE_KNOTS = 11 /* of a curve over lightness: one for each 10 units */
-};
+constexpr int BHL_FEATURES = 197;
+constexpr int BHL_TONE_KNOTS = 11; /* of a curve over lightness: one for each 10 units */
 
 typedef struct {
     float features[BHL_FEATURES]; /* the inputs of the estimate; see estimate.h */

@@ -3,7 +3,7 @@
 #include "core/map/skin.h"
 
 /* Lab units: the chroma around which the curved shapes become straight. */
-#define BEND 30
+constexpr int BEND = 30;
 
 void bhl_treatment_apply(const BhlTreatment *treatment, const BhlColours *lab)
 {

@@ -4,11 +4,10 @@
 
 #include "core/treatment/statistics.h"
 
-enum {
-    BHL_COLOUR_SHAPES = 7, /* functions of a and b that are 0 for grey; the first two are a and b */
-    BHL_COLOUR_TONES = 3,  /* shadows, middle tones and highlights */
-    BHL_TERMS = BHL_TONE_KNOTS + BHL_COLOUR_TONES * BHL_COLOUR_SHAPES
-};
+/* Functions of a and b that are 0 for grey; the first two are a and b. */
+constexpr int BHL_COLOUR_SHAPES = 7;
+constexpr int BHL_COLOUR_TONES = 3; /* shadows, middle tones and highlights */
+constexpr int BHL_TERMS = BHL_TONE_KNOTS + BHL_COLOUR_TONES * BHL_COLOUR_SHAPES;
 
 /* For each of L, a and b: first the displacement of grey at each knot, which gives the tone curve
  * and the tints, then the weight of each shape in each range of tones. All zeros change nothing. */

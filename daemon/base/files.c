@@ -38,7 +38,7 @@ int stamp_at(Fd folder, const char *name, Stamp *stamp)
     const int flags = AT_SYMLINK_NOFOLLOW | (*name ? 0 : AT_EMPTY_PATH | AT_STATX_FORCE_SYNC);
     struct statx status;
 
-    *stamp = (Stamp){0};
+    *stamp = (Stamp){};
     if (folder < 0 || statx(folder, name, flags, STATX_BASIC_STATS, &status))
         return 0;
     *stamp = (Stamp){(gint64)status.stx_size, microseconds(status.stx_mtime),

@@ -7,9 +7,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum {
-    DIGEST_LENGTH = 32 /* hexadecimal digits, in a hash or a digest */
-};
+constexpr int DIGEST_LENGTH = 32; /* hexadecimal digits, in a hash or a digest */
 
 typedef int Fd;
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Fd, close, -1)

@@ -3,9 +3,7 @@
 #include "daemon/base/options.h"
 #include "daemon/base/text.h"
 
-enum {
-    MOST_KNOWN = 256
-};
+constexpr int MOST_KNOWN = 256;
 
 char *fingerprint_file(const char *path, GError **error)
 {

@@ -8,9 +8,10 @@
 /* Leaves the file open. */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TIFF, TIFFCleanup)
 
-static inline int tiff_ignore(G_GNUC_UNUSED TIFF *tiff, G_GNUC_UNUSED void *data,
-                              G_GNUC_UNUSED const char *module, G_GNUC_UNUSED const char *format,
-                              G_GNUC_UNUSED va_list arguments)
+static inline int tiff_ignore([[maybe_unused]] TIFF *tiff, [[maybe_unused]] void *data,
+                              [[maybe_unused]] const char *module,
+                              [[maybe_unused]] const char *format,
+                              [[maybe_unused]] va_list arguments)
 {
     return TRUE;
 }

@@ -20,7 +20,7 @@ static gboolean is_noise(const char *warning)
 }
 
 static GLogWriterOutput write_entry(GLogLevelFlags level, const GLogField *fields, gsize count,
-                                    G_GNUC_UNUSED gpointer unused)
+                                    gpointer)
 {
     g_autofree GLogField *safe = g_memdup2(fields, count * sizeof *fields);
     g_autofree char *message = NULL;

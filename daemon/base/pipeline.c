@@ -101,8 +101,7 @@ VipsImage *pipeline_join_pages(const GPtrArray *pages, GError **error)
     return g_steal_pointer(&joined);
 }
 
-static int discard(G_GNUC_UNUSED VipsRegion *region, G_GNUC_UNUSED VipsRect *area,
-                   G_GNUC_UNUSED void *unused)
+static int discard([[maybe_unused]] VipsRegion *region, [[maybe_unused]] VipsRect *area, void *)
 {
     return 0;
 }
@@ -140,7 +139,7 @@ char *pipeline_name_for(int fd)
     return g_strdup_printf("/proc/self/fd/%d", fd);
 }
 
-static void close_with_image(G_GNUC_UNUSED VipsImage *image, gpointer fd)
+static void close_with_image([[maybe_unused]] VipsImage *image, gpointer fd)
 {
     close(GPOINTER_TO_INT(fd));
 }

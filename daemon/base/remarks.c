@@ -2,10 +2,8 @@
 
 #include "daemon/base/text.h"
 
-enum {
-    /* A damaged file can draw a different warning for each of its rows. */
-    MOST_REMARKS = 12,
-};
+/* A damaged file can draw a different warning for each of its rows. */
+constexpr int MOST_REMARKS = 12;
 
 static GMutex lock;
 static char *remarks[MOST_REMARKS + 1];

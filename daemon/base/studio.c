@@ -8,7 +8,8 @@
 #include <sys/stat.h>
 
 #define DRAFTS ".drafts"
-#define CLOCK_TICK_SECONDS 0.02 /* two ticks of the slowest clock by which Linux stamps files */
+/* Two ticks of the slowest clock by which Linux stamps files. */
+constexpr double CLOCK_TICK_SECONDS = 0.02;
 
 Studio *studio_new(const char *root, const Policy *policy)
 {

@@ -26,7 +26,7 @@ const Format formats[] = {
     {"jp2", {"jp2"}, "jp2kload", "jp2ksave_target", &container_jp2, DEEP, 0, "subsample-mode=off"},
     {"hdr", {"hdr"}, "radload", "radsave_target", &container_radiance, HOLDS_FLOAT},
     {"exr", {"exr"}, "openexrload", NULL, &container_exr},
-    {0},
+    {},
 };
 
 /* libvips would answer some of these with the small preview that they hold. */

@@ -12,7 +12,7 @@ static void redacted_free(gpointer redacted)
     g_free(redacted);
 }
 
-static gint64 redacted_read(G_GNUC_UNUSED VipsSource *source, guint8 *data, gint64 size,
+static gint64 redacted_read([[maybe_unused]] VipsSource *source, guint8 *data, gint64 size,
                             Redacted *redacted)
 {
     const gint64 at = redacted->at, count = pread(redacted->fd, data, size, at);
@@ -27,7 +27,7 @@ static gint64 redacted_read(G_GNUC_UNUSED VipsSource *source, guint8 *data, gint
     return count;
 }
 
-static gint64 redacted_seek(G_GNUC_UNUSED VipsSource *source, gint64 offset, int whence,
+static gint64 redacted_seek([[maybe_unused]] VipsSource *source, gint64 offset, int whence,
                             Redacted *redacted)
 {
     redacted->at = offset + (whence == SEEK_CUR   ? redacted->at

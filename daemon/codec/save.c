@@ -7,8 +7,8 @@
 
 /* Past these sizes of the pixels, a classic TIFF's 32-bit offsets might not reach. LZW can make
  * noise half as large again. */
-#define MOST_PLAIN_TIFF_BYTES 4000000000
-#define MOST_COMPRESSED_TIFF_BYTES 2600000000
+constexpr gint64 MOST_PLAIN_TIFF_BYTES = 4000000000;
+constexpr gint64 MOST_COMPRESSED_TIFF_BYTES = 2600000000;
 
 /* A target of our own, because libvips's can lose the error of a last write. */
 typedef struct {
@@ -40,7 +40,7 @@ static void splice_metadata(Sink *sink)
 
 /* OpenJPEG would try a failed write again for ever. So every write seems to succeed, and a failure
  * stops the flow of pixels instead. */
-static gint64 sink_write(G_GNUC_UNUSED VipsTarget *target, const void *data, gint64 size,
+static gint64 sink_write([[maybe_unused]] VipsTarget *target, const void *data, gint64 size,
                          Sink *sink)
 {
     if (sink->head) {
@@ -52,12 +52,12 @@ static gint64 sink_write(G_GNUC_UNUSED VipsTarget *target, const void *data, gin
     return size;
 }
 
-static gint64 sink_read(G_GNUC_UNUSED VipsTarget *target, void *data, gint64 size, Sink *sink)
+static gint64 sink_read([[maybe_unused]] VipsTarget *target, void *data, gint64 size, Sink *sink)
 {
     return read(sink->fd, data, size);
 }
 
-static gint64 sink_seek(G_GNUC_UNUSED VipsTarget *target, gint64 offset, int whence, Sink *sink)
+static gint64 sink_seek([[maybe_unused]] VipsTarget *target, gint64 offset, int whence, Sink *sink)
 {
     return sink->head ? -1 : lseek(sink->fd, offset, whence);
 }
@@ -143,7 +143,7 @@ gboolean save_picture(VipsImage *image, const Format *format, int quality, Fd fd
 gboolean save_output(VipsImage *image, const Format *format, GVariant *options,
                      const Metadata *source, Fd fd, const char *path, GError **error)
 {
-    g_auto(Metadata) metadata = {0};
+    g_auto(Metadata) metadata = {};
 
     metadata_for_output(&metadata, source, image, format->name, options);
     const Carrier *carrier = metadata.carrier;

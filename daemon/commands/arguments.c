@@ -4,9 +4,7 @@
 
 #include <stdlib.h>
 
-enum {
-    MOST_WORKERS_UNASKED = 16
-};
+constexpr int MOST_WORKERS_UNASKED = 16;
 
 static Policy policy = {.settle = 2,
                         .poll = 2,
@@ -22,7 +20,7 @@ static const GOptionEntry planning[] = {
      "Take a file once it has not changed for this long (2)", "SECONDS"},
     {"patience", 0, 0, G_OPTION_ARG_DOUBLE, &policy.patience,
      "Leave a note after waiting this long (60)", "SECONDS"},
-    {0},
+    {},
 };
 
 static const GOptionEntry workers[] = {
@@ -31,7 +29,7 @@ static const GOptionEntry workers[] = {
      "SECONDS"},
     {"memory-limit", 0, 0, G_OPTION_ARG_INT, &policy.memory_limit, "Most memory for a job (4000)",
      "MB"},
-    {0},
+    {},
 };
 
 static const GOptionEntry upkeep[] = {
@@ -40,7 +38,7 @@ static const GOptionEntry upkeep[] = {
      "DAYS"},
     {"on-done", 0, 0, G_OPTION_ARG_FILENAME, &policy.on_done,
      "Run this program, with a shoot's folder in out/, when that is complete", "COMMAND"},
-    {0},
+    {},
 };
 
 static gboolean check_range(const char *name, double value, double least, double most,

@@ -112,8 +112,8 @@ static int check_in_studio(const char *path, const Studio *studio, GError **erro
     return status;
 }
 
-static char *take_as_named(G_GNUC_UNUSED gpointer unused, const char *path,
-                           G_GNUC_UNUSED Stamp *stamp, G_GNUC_UNUSED GError **error)
+static char *take_as_named(gpointer, const char *path, [[maybe_unused]] Stamp *stamp,
+                           [[maybe_unused]] GError **error)
 {
     return g_strdup(path);
 }

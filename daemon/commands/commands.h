@@ -3,9 +3,7 @@
 
 #include "daemon/base/studio.h"
 
-enum {
-    EXIT_USAGE = 2
-};
+constexpr int EXIT_USAGE = 2;
 
 typedef struct Command Command;
 struct Command {

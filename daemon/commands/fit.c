@@ -7,9 +7,8 @@
 #include "daemon/image/series.h"
 #include "daemon/report/summary.h"
 
-enum {
-    MOST_FRAMES = 24 /* of a longer series; more would cost their decoding, and change little */
-};
+/* Of a longer series; more would cost their decoding, and change little. */
+constexpr int MOST_FRAMES = 24;
 
 typedef struct {
     gboolean force;
@@ -29,7 +28,7 @@ static gboolean drop_strangers(GPtrArray *frames, const GPtrArray *names, GVaria
                                GError **error)
 {
     gboolean belongs[MOST_FRAMES], any = FALSE;
-    Choice choice = {0};
+    Choice choice = {};
 
     if (!series_choose(frames, options, belongs, &choice, error))
         return FALSE;
@@ -85,7 +84,7 @@ static gboolean fit(const Operands *operands, const Recipe *recipe, const OwnOpt
         own->space ? key_options_value(key_find("profile", NULL), own->space, error) : NULL;
     const LookOptions form = {own->size, space, own->kind};
     g_autoptr(GHashTable) read = operands_read_by(recipe);
-    Choice choice = {0};
+    Choice choice = {};
 
     if (own->space && !space)
         return FALSE;
@@ -115,7 +114,7 @@ static gboolean shapes_look(const Key *key)
 
 int command_fit(const Command *command, GStrv *words, GError **error)
 {
-    g_auto(OwnOptions) own = {0};
+    g_auto(OwnOptions) own = {};
     const GOptionEntry entries[] = {
         {"force", 'f', 0, G_OPTION_ARG_NONE, &own.force, "Replace LOOK if it exists"},
         {"size", 0, 0, G_OPTION_ARG_INT, &own.size, "Nodes along each side of the table",
@@ -124,7 +123,7 @@ int command_fit(const Command *command, GStrv *words, GError **error)
          "Colour space of the table: srgb, p3 or an ICC file", "PROFILE"},
         {"kind", 0, 0, G_OPTION_ARG_STRING, &own.kind, "Kind of ICC profile",
          "abstract|link|input"},
-        {0},
+        {},
     };
     g_auto(KeyOptions) options = key_options_new(entries, shapes_look);
 

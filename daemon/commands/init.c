@@ -44,11 +44,9 @@ static const char sample[] =
     "# profile = srgb\n"
     "# metadata = no-location\n";
 
-enum {
-    TARGET_SIDE = 64, /* pixels */
-    WHITE = 255,
-    CARD_GREY = 118 /* the sRGB level of a card that reflects 18% */
-};
+constexpr int TARGET_SIDE = 64; /* pixels */
+constexpr int WHITE = 255;
+constexpr int CARD_GREY = 118; /* the sRGB level of a card that reflects 18% */
 
 static gboolean write_if_absent(const Studio *studio, const char *name, const void *data,
                                 gsize size, GError **error)

@@ -64,8 +64,7 @@ char *key_options_value(const Key *key, const char *typed, GError **error)
                                                : g_steal_pointer(&value);
 }
 
-static char *stamp_found(G_GNUC_UNUSED gpointer unused, const char *path, Stamp *stamp,
-                         GError **error)
+static char *stamp_found(gpointer, const char *path, Stamp *stamp, GError **error)
 {
     return stamp_path(path, stamp) || fail_errno(error, "open", path) ? g_strdup(path) : NULL;
 }

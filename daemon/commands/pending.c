@@ -27,7 +27,7 @@ int command_pending(const Command *command, GStrv *words, GError **error)
     gboolean null = FALSE;
     const GOptionEntry entries[] = {
         {"null", '0', 0, G_OPTION_ARG_NONE, &null, "End each name with a zero byte"},
-        {0},
+        {},
     };
     const Policy *policy = arguments_parse(command, words, entries, POLICY_FOR_PLANNING, error);
 

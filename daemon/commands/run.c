@@ -92,7 +92,7 @@ int command_run(const Command *command, GStrv *words, GError **error)
     gboolean redo = FALSE;
     const GOptionEntry entries[] = {
         {"redo", 0, 0, G_OPTION_ARG_NONE, &redo, "Repeat finished and failed jobs too"},
-        {0},
+        {},
     };
     const Policy *policy = arguments_parse(command, words, entries, POLICY_FOR_WORKING, error);
 

@@ -43,7 +43,7 @@ int command_status(const Command *command, GStrv *words, GError **error)
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON"},
         {"prometheus", 0, 0, G_OPTION_ARG_NONE, &prometheus, "Print metrics for node_exporter"},
-        {0},
+        {},
     };
     const Policy *policy = arguments_parse(command, words, entries, POLICY_FOR_PLANNING, error);
     g_autofree char *shoot = NULL;

@@ -77,20 +77,20 @@ static gboolean is_look(const char *example)
     return format_look_loader(example) || (path && hald_recognise(path));
 }
 
-static gboolean any_key(G_GNUC_UNUSED const Key *key)
+static gboolean any_key([[maybe_unused]] const Key *key)
 {
     return TRUE;
 }
 
 int command_transfer(const Command *command, GStrv *words, GError **error)
 {
-    Transfer transfer = {0};
+    Transfer transfer = {};
     gboolean look = FALSE;
     const GOptionEntry own[] = {
         {"force", 'f', 0, G_OPTION_ARG_NONE, &transfer.force, "Replace results that exist"},
         {"look", 0, 0, G_OPTION_ARG_NONE, &look, "Take EXAMPLE as a Hald image"},
         {"timings", 0, 0, G_OPTION_ARG_NONE, &transfer.timings, "Say where the time went"},
-        {0},
+        {},
     };
     g_auto(KeyOptions) options = key_options_new(own, any_key);
 

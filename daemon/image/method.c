@@ -15,7 +15,7 @@ const Method methods[] = {
     [NO_LOOK] = {NULL, "bhl_transfer", "bhl_apply", "none", "neither an example nor a look"},
     [FIRST_NAMED] = {"bhl", "bhl_transfer", "bhl_transfer", "none", "an example", .shared = TRUE},
     {"edm", "edm_transfer", "edm_transfer", "edm", "method edm"},
-    {0},
+    {},
 };
 
 const Method *method_find(const char *name, gboolean has_look, gboolean has_example)

@@ -5,9 +5,7 @@
 #include "daemon/codec/load.h"
 #include "vips-op/bhl.h"
 
-enum {
-    MOST_KEPT = 8
-};
+constexpr int MOST_KEPT = 8;
 
 /* Examples, heroes and looks stay open between jobs, so that each is decoded once. */
 static GHashTable *kept;
@@ -21,7 +19,7 @@ static char *describe_reusable(GVariant *options)
 
     for (const char **name = names; *name; name++) {
         const char *path = option_file(options, *name);
-        Stamp stamp = {0};
+        Stamp stamp = {};
         if (!(vips_bhl_argument_flags(*name) & VIPS_BHL_ARGUMENT_REUSABLE))
             continue;
         if (path)

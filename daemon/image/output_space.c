@@ -40,13 +40,13 @@ static gboolean label_depth(VipsImage **colour, GError **error)
                          (*colour)->Bands == 1 ? grey : rgb_of_depth(*colour), NULL);
 }
 
-static void widen(G_GNUC_UNUSED gconstpointer unused, const VipsPel *in, VipsPel *out, int values)
+static void widen(gconstpointer, const VipsPel *in, VipsPel *out, int values)
 {
     for (int i = 0; i < values; i++)
         ((guint16 *)out)[i] = 257 * in[i];
 }
 
-static void narrow(G_GNUC_UNUSED gconstpointer unused, const VipsPel *in, VipsPel *out, int values)
+static void narrow(gconstpointer, const VipsPel *in, VipsPel *out, int values)
 {
     for (int i = 0; i < values; i++)
         out[i] = (((const guint16 *)in)[i] + 128U) / 257;

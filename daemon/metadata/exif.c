@@ -114,10 +114,7 @@ void exif_swap_comment(ExifData *exif)
  * from its own start. */
 static ExifEntry *fixed_note(ExifData *exif)
 {
-#define SIGNATURE(text)                                                                            \
-    {                                                                                              \
-        text, sizeof(text) - 1                                                                     \
-    }
+#define SIGNATURE(text) {text, sizeof(text) - 1}
     static const struct {
         const char *text;
         gsize size;

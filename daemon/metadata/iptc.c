@@ -64,7 +64,7 @@ GBytes *iptc_without_places(GBytes *list)
     static const guint8 places[] = {26, 27, 90, 92, 95, 100, 101};
     GByteArray *kept = g_byte_array_new();
 
-    for (Dataset set = {0}; next_dataset(list, &set);)
+    for (Dataset set = {}; next_dataset(list, &set);)
         if (!memchr(places, (int)set.number, sizeof places))
             g_byte_array_append(kept, set.start, set.data + set.size - set.start);
     return g_byte_array_free_to_bytes(kept);
@@ -76,7 +76,7 @@ static GStrv texts_of(GBytes *list, guint number)
 {
     g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
 
-    for (Dataset set = {0}; next_dataset(list, &set);) {
+    for (Dataset set = {}; next_dataset(list, &set);) {
         if (set.number != number)
             continue;
         g_autofree char *raw = g_strndup((const char *)set.data, set.size);

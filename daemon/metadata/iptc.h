@@ -5,12 +5,10 @@
 #include "vips-op/common/metadata/xmp.h"
 
 /* Datasets of record 2. */
-enum {
-    IPTC_TITLE = 5,
-    IPTC_CREATOR = 80,
-    IPTC_COPYRIGHT = 116,
-    IPTC_CAPTION = 120,
-};
+constexpr int IPTC_TITLE = 5;
+constexpr int IPTC_CREATOR = 80;
+constexpr int IPTC_COPYRIGHT = 116;
+constexpr int IPTC_CAPTION = 120;
 
 /* Adds UTF-8 text to a list that holds nothing else. */
 void iptc_append(GByteArray *list, guint number, const char *text);

@@ -4,36 +4,34 @@
 #include "vips-op/common/metadata/stale.h"
 
 /* The ids of Adobe's Photoshop File Formats Specification. */
-enum {
-    RESOLUTION = 1005,
-    CHANNEL_NAMES = 1006,
-    OLD_CHANNEL_DISPLAY = 1007,
-    QUICK_MASK = 1022,
-    TARGET_LAYER = 1024,
-    WORKING_PATH = 1025,
-    LAYER_GROUPS = 1026,
-    COPYRIGHT_FLAG = 1034,
-    COPYRIGHT_URL = 1035,
-    ICC_PROFILE = 1039,
-    ICC_UNTAGGED = 1041,
-    UNICODE_CHANNEL_NAMES = 1045,
-    CHANNEL_IDS = 1053,
-    EXIF_COPY = 1058,
-    SECOND_EXIF_COPY = 1059,
-    XMP_COPY = 1060,
-    LAYER_COMPS = 1065,
-    SPOT_COLOURS = 1067,
-    SELECTED_LAYERS = 1069,
-    ENABLED_LAYER_GROUPS = 1072,
-    CHANNEL_DISPLAY = 1077,
-    FIRST_PATH = 2000,
-    CLIPPING_PATH_NAME = 2999,
-    PATH_ORIGINS = 3000,
-};
+constexpr int RESOLUTION = 1005;
+constexpr int CHANNEL_NAMES = 1006;
+constexpr int OLD_CHANNEL_DISPLAY = 1007;
+constexpr int QUICK_MASK = 1022;
+constexpr int TARGET_LAYER = 1024;
+constexpr int WORKING_PATH = 1025;
+constexpr int LAYER_GROUPS = 1026;
+constexpr int COPYRIGHT_FLAG = 1034;
+constexpr int COPYRIGHT_URL = 1035;
+constexpr int ICC_PROFILE = 1039;
+constexpr int ICC_UNTAGGED = 1041;
+constexpr int UNICODE_CHANNEL_NAMES = 1045;
+constexpr int CHANNEL_IDS = 1053;
+constexpr int EXIF_COPY = 1058;
+constexpr int SECOND_EXIF_COPY = 1059;
+constexpr int XMP_COPY = 1060;
+constexpr int LAYER_COMPS = 1065;
+constexpr int SPOT_COLOURS = 1067;
+constexpr int SELECTED_LAYERS = 1069;
+constexpr int ENABLED_LAYER_GROUPS = 1072;
+constexpr int CHANNEL_DISPLAY = 1077;
+constexpr int FIRST_PATH = 2000;
+constexpr int CLIPPING_PATH_NAME = 2999;
+constexpr int PATH_ORIGINS = 3000;
 
 void resources_unpack(Blocks *blocks)
 {
-    for (BhlResource found = {0};
+    for (BhlResource found = {};
          blocks->resources && bhl_photoshop_next(blocks->resources, &found);)
         if (found.id == BHL_PHOTOSHOP_IPTC)
             block_offer(&blocks->iptc, found.data, found.size);
@@ -50,7 +48,7 @@ static gboolean is_path(guint id)
 
 gboolean resources_have_path(GBytes *list)
 {
-    for (BhlResource found = {0}; bhl_photoshop_next(list, &found);)
+    for (BhlResource found = {}; bhl_photoshop_next(list, &found);)
         if (is_path(found.id) && found.id < CLIPPING_PATH_NAME)
             return TRUE;
     return FALSE;

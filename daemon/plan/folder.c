@@ -278,7 +278,7 @@ static void add_picture_job(const Planner *planner, const char *name, const Entr
 {
     g_autofree char *path = g_build_filename(planner->folder->path, name, NULL);
     GError *problem = NULL;
-    Stamp stamp = entry ? entry->stamp : (Stamp){0};
+    Stamp stamp = entry ? entry->stamp : (Stamp){};
     const gboolean plain = entry && entry->type == S_IFREG && stamp.size > 0;
     g_autofree char *found = plain ? g_steal_pointer(&path)
                                    : find_and_remember((gpointer)planner, path, &stamp, &problem);
@@ -291,7 +291,7 @@ static void add_named_job(const Planner *planner, Sidecar *sidecar)
 {
     const Setting *setting = sidecar_find(sidecar, NULL, "source");
     GError *problem = NULL;
-    Stamp stamp = {0};
+    Stamp stamp = {};
     g_autofree char *found =
         setting ? setting_find_file(sidecar, setting, &planner->finder, &stamp, &problem) : NULL;
 
@@ -380,7 +380,7 @@ static void add_jobs(const Planner *planner, const GPtrArray *named_sidecars)
         add_named_job(planner, named_sidecars->pdata[i]);
     /* So that it is reported where people look. */
     if (problem) {
-        Job *job = add_job(planner, "folder", &(Input){0}, NULL, problem);
+        Job *job = add_job(planner, "folder", &(Input){}, NULL, problem);
         job->optional = job->skipped = FALSE;
     }
 }

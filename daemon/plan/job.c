@@ -4,10 +4,8 @@
 #include "daemon/base/text.h"
 #include "daemon/codec/formats.h"
 
-enum {
-    /* A file that cannot be decoded has failed after this many times the patience. */
-    STALLED_COPY = 10
-};
+/* A file that cannot be decoded has failed after this many times the patience. */
+constexpr int STALLED_COPY = 10;
 
 Job *job_new(const char *id, const Input *source, const char *sidecar, Recipe *recipe,
              Siblings *siblings, GError *problem)

@@ -60,7 +60,7 @@ static gboolean examine(Fd folder, const char *path, Entry *entry, GError **erro
 
     entry->type = type == S_IFREG || type == S_IFDIR || type == S_IFLNK ? type : 0;
     if (type == S_IFDIR)
-        entry->stamp = (Stamp){0};
+        entry->stamp = (Stamp){};
     return type || errno_means_absent() || fail_errno(error, "look into", path);
 }
 
@@ -213,7 +213,7 @@ Listing *listings_get(Listings *listings, const char *path)
     return &cached->listing;
 }
 
-static void invalidate(G_GNUC_UNUSED gpointer path, gpointer cached, G_GNUC_UNUSED gpointer unused)
+static void invalidate([[maybe_unused]] gpointer path, gpointer cached, gpointer)
 {
     if (cached)
         ((Cached *)cached)->stale = TRUE;
@@ -242,8 +242,7 @@ gboolean listings_poll(Listings *listings)
     return any;
 }
 
-static gboolean is_unwanted(G_GNUC_UNUSED gpointer path, gpointer data,
-                            G_GNUC_UNUSED gpointer unused)
+static gboolean is_unwanted([[maybe_unused]] gpointer path, gpointer data, gpointer)
 {
     Cached *cached = data;
     const gboolean wanted = cached->wanted;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define DOUBTFUL_CONFIDENCE 0.5 /* below it, a match is more likely wrong than right */
+constexpr double DOUBTFUL_CONFIDENCE = 0.5; /* below it, a match is more likely wrong than right */
 
 enum {
     VERSION = 1,
@@ -71,7 +71,7 @@ static Failure parse_failure(JsonObject *object)
                              json_dup_text(object, "key"), (gint64)json_get_number(object, "time"),
                              json_dup_path(object, "blocker"),
                              json_dup_text(object, "blocker_stamp")};
-    return (Failure){0};
+    return (Failure){};
 }
 
 static Appearance parse_appearance(JsonObject *object)
@@ -224,7 +224,7 @@ static char *record_print(const Record *record, const char *id)
 static gboolean blocker_has_moved(const Failure *failure, const Studio *studio)
 {
     g_autofree char *path = g_canonicalize_filename(failure->blocker, studio->out);
-    Stamp stamp = {0};
+    Stamp stamp = {};
 
     if (path_below(path, studio->out))
         stamp_path(path, &stamp);
@@ -303,7 +303,7 @@ void record_clear_failure(Record *record)
     g_free(record->failure.key);
     g_free(record->failure.blocker);
     g_free(record->failure.blocker_stamp);
-    record->failure = (Failure){0};
+    record->failure = (Failure){};
 }
 
 void record_set_failure(Record *record, const Studio *studio, const char *key, const GError *error)

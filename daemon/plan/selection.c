@@ -5,10 +5,9 @@
 
 #include <math.h>
 
-enum {
-    OPEN_HOURS = 4, /* longer than a break in a day's shooting, and shorter than a night */
-    MOST_SEEN = 200 /* many reviews' worth */
-};
+/* Longer than a break in a day's shooting, and shorter than a night. */
+constexpr int OPEN_HOURS = 4;
+constexpr int MOST_SEEN = 200; /* many reviews' worth */
 
 static const char *const verdict_names[] = {[VIPS_BHL_VERDICT_BELONGS] = "sound",
                                             [VIPS_BHL_VERDICT_BLANK] = "blank",

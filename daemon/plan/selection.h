@@ -6,15 +6,15 @@
 
 /* Even if each review redid every frame, a shoot of n frames that come in order would have
  * n * GROWTH / (GROWTH - 1) = 5 n jobs redone. */
-#define SELECTION_GROWTH 1.25
+constexpr double SELECTION_GROWTH = 1.25;
 
-enum {
-    /* Each costs a decode before the first output appears. The mean of 12 has under a third of the
-     * scatter of one frame. */
-    SELECTION_SIZE = 12,
-    SELECTION_CANDIDATES = 2 * SELECTION_SIZE, /* with reserves for frames that do not decode */
-    SELECTION_LEAST_SOUND = 4, /* so that they outnumber one odd frame that was not noticed */
-};
+/* Each costs a decode before the first output appears. The mean of 12 has under a third of the
+ * scatter of one frame. */
+constexpr int SELECTION_SIZE = 12;
+/* With reserves for frames that do not decode. */
+constexpr int SELECTION_CANDIDATES = 2 * SELECTION_SIZE;
+/* So that they outnumber one odd frame that was not noticed. */
+constexpr int SELECTION_LEAST_SOUND = 4;
 
 typedef struct {
     char *path; /* relative to the hot folder, unless it lies outside */

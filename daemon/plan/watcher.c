@@ -21,10 +21,10 @@ static void complain(Watcher *watcher)
     watcher->complained = TRUE;
 }
 
-static gboolean read_events(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer data)
+static gboolean read_events(int fd, [[maybe_unused]] GIOCondition condition, gpointer data)
 {
     const Watcher *watcher = data;
-    _Alignas(struct inotify_event) char buffer[65536];
+    alignas(struct inotify_event) char buffer[65536];
     const gssize length = read(fd, buffer, sizeof buffer);
 
     for (gssize at = 0; at < length;) {

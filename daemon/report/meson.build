@@ -10,5 +10,3 @@ daemon_sources += files(
   'summary.c',
   'timings.c',
 )
-daemon_sources += import('gnome').compile_resources('proof_resources', 'proof_page/resources.xml',
-  source_dir: 'proof_page', c_name: 'proof')

@@ -8,8 +8,17 @@
 
 #define SIGNATURE "<!doctype html><!-- bhl proof sheet -->\n"
 
-/* Generated from proof_page/resources.xml. */
-GResource *proof_get_resource(void);
+/* clang-format off */
+static const char markup[] = {
+#embed "proof_page/page.html" suffix(, 0)
+};
+static const char style[] = {
+#embed "proof_page/page.css" suffix(, 0)
+};
+static const char script[] = {
+#embed "proof_page/page.js" suffix(, 0)
+};
+/* clang-format on */
 
 /* IMG_2 comes before IMG_10. */
 static int compare_jobs(gconstpointer a, gconstpointer b)
@@ -53,15 +62,8 @@ static char *describe_sheet(const Studio *studio, const Folder *folder)
     return g_strjoinv("\\u003c", parts);
 }
 
-static char *read_resource(const char *path)
-{
-    g_autoptr(GBytes) bytes = g_resource_lookup_data(proof_get_resource(), path, 0, NULL);
-
-    return g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-}
-
-/* By which the page's content security policy lets this script run, and no other. */
-static char *hash_script(const char *script)
+/* By which the page's content security policy lets its script run, and no other. */
+static char *hash_script(void)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     guint8 digest[32];
@@ -86,13 +88,11 @@ static char *make_page(const Studio *studio, const Folder *folder)
     g_autoptr(GHashTable) fields = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GRegex) field = g_regex_new("@([A-Z]+)@", 0, 0, NULL);
     g_autofree char *title = text_printable(path_below(folder->path, studio->root));
-    g_autofree char *markup = read_resource("/page.html");
-    char *script = read_resource("/page.js");
 
     g_hash_table_insert(fields, "TITLE", g_markup_escape_text(title, -1));
-    g_hash_table_insert(fields, "STYLE", read_resource("/page.css"));
-    g_hash_table_insert(fields, "HASH", hash_script(script));
-    g_hash_table_insert(fields, "SCRIPT", script);
+    g_hash_table_insert(fields, "STYLE", g_strdup(style));
+    g_hash_table_insert(fields, "HASH", hash_script());
+    g_hash_table_insert(fields, "SCRIPT", g_strdup(script));
     g_hash_table_insert(fields, "SHEET", describe_sheet(studio, folder));
     return g_regex_replace_eval(field, markup, -1, 0, 0, fill_field, fields, NULL);
 }

@@ -4,12 +4,10 @@
 
 #include <math.h>
 
-enum {
-    RATE_SECONDS = 600,
-    LATEST_JOBS = 40, /* few, so that a pause before them soon stops counting */
-    MOST_CAUSES = 20,
-    MOST_DOUBTS = 20
-};
+constexpr int RATE_SECONDS = 600;
+constexpr int LATEST_JOBS = 40; /* few, so that a pause before them soon stops counting */
+constexpr int MOST_CAUSES = 20;
+constexpr int MOST_DOUBTS = 20;
 
 static int latest_first(gconstpointer a, gconstpointer b)
 {

@@ -7,11 +7,9 @@
 
 #include <math.h>
 
-#define RETRY_SECONDS 0.25 /* the first wait before a job is tried again */
+constexpr double RETRY_SECONDS = 0.25; /* the first wait before a job is tried again */
 
-enum {
-    MOST_KILLS = 3 /* after which it is the job that draws the out-of-memory killer */
-};
+constexpr int MOST_KILLS = 3; /* after which it is the job that draws the out-of-memory killer */
 
 static Job *find_by_source(const Survey *survey, const char *source)
 {

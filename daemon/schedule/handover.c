@@ -70,7 +70,7 @@ static void end_call(Handover *handover, const GError *error)
     call_clear(&handover->call);
 }
 
-static void on_exit_of_program(G_GNUC_UNUSED GPid pid, int status, gpointer data)
+static void on_exit_of_program([[maybe_unused]] GPid pid, int status, gpointer data)
 {
     Handover *handover = data;
     Call *call = &handover->call;

@@ -11,11 +11,11 @@
 #include <glib-unix.h>
 
 #define NEVER G_MAXINT64
-#define INSPECTION_SECONDS 0.1
-#define IDLE_WORKER_SECONDS 60
-#define HEARTBEAT_SECONDS 30
-#define STOP_SECONDS 10
-#define TIDY_SECONDS 3600
+constexpr double INSPECTION_SECONDS = 0.1;
+constexpr int IDLE_WORKER_SECONDS = 60;
+constexpr int HEARTBEAT_SECONDS = 30;
+constexpr int STOP_SECONDS = 10;
+constexpr int TIDY_SECONDS = 3600;
 
 typedef enum {
     TIMER_POLL,

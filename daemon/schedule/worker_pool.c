@@ -5,14 +5,12 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-enum {
-    JOBS_PER_WORKER = 1000, /* so that nothing that a decoder leaks can pile up */
-    EXIT_POLL_MS = 2,       /* between looks at a worker that is on its way out */
-    EXIT_WAIT_MS = 1000,    /* for those, when we leave */
-    /* The most that one inspection adds to a job's time. If we were held up for longer, as by a
-     * share that hung, then so was the worker. */
-    LONGEST_STEP_MS = 1000,
-};
+constexpr int JOBS_PER_WORKER = 1000; /* so that nothing that a decoder leaks can pile up */
+constexpr int EXIT_POLL_MS = 2;       /* between looks at a worker that is on its way out */
+constexpr int EXIT_WAIT_MS = 1000;    /* for those, when we leave */
+/* The most that one inspection adds to a job's time. If we were held up for longer, as by a
+ * share that hung, then so was the worker. */
+constexpr int LONGEST_STEP_MS = 1000;
 
 typedef struct {
     WorkerPool *pool;
@@ -101,7 +99,7 @@ static gboolean poll_exit(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
-static gboolean on_reply(Fd socket, G_GNUC_UNUSED GIOCondition condition, gpointer data)
+static gboolean on_reply(Fd socket, [[maybe_unused]] GIOCondition condition, gpointer data)
 {
     Worker *worker = data;
     int code = 0;

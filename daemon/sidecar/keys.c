@@ -101,8 +101,8 @@ static Key key_from_spec(GParamSpec *spec)
     return key;
 }
 
-static void *add_argument(G_GNUC_UNUSED VipsObjectClass *class, GParamSpec *spec,
-                          VipsArgumentClass *argument, void *data, G_GNUC_UNUSED void *unused)
+static void *add_argument([[maybe_unused]] VipsObjectClass *class, GParamSpec *spec,
+                          VipsArgumentClass *argument, void *data, void *)
 {
     GArray *keys = data;
 

@@ -14,7 +14,7 @@ static const struct {
     {"method", "edm", {"keep-lightness", "keep-skin", "keep-white"}},
 };
 
-static int compare_names(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused)
+static int compare_names(gconstpointer a, gconstpointer b, gpointer)
 {
     return strcmp(a, b);
 }

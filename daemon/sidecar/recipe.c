@@ -52,7 +52,7 @@ static void add_file(Builder *builder, const Choice *choice, GVariantDict *optio
     Recipe *recipe = builder->recipe;
     const char *name = choice->setting->key->name;
     g_autofree char *portable = portable_path(builder, choice);
-    Stamp stamp = {0};
+    Stamp stamp = {};
     g_autofree char *path = setting_find_file(choice->sidecar, choice->setting, builder->finder,
                                               &stamp, recipe->problem ? NULL : &recipe->problem);
     g_autofree char *stamped = stamp_text(&stamp);
@@ -199,7 +199,7 @@ Recipe *recipe_new(const GPtrArray *chain, const char *root, const Finder *finde
     g_autoptr(GString) values = g_string_new(NULL);
     g_autoptr(GString) stamps = g_string_new(NULL);
     Builder builder = {recipe, root, finder, values, stamps};
-    g_auto(Merged) merged = {0};
+    g_auto(Merged) merged = {};
 
     recipe->inputs = g_array_new(FALSE, FALSE, sizeof(Input));
     g_array_set_clear_func(recipe->inputs, input_clear);

@@ -4,10 +4,8 @@
 #include "daemon/base/files.h"
 #include "daemon/sidecar/keys.h"
 
-enum {
-    SIDECAR_MOST_BYTES = 65536,
-    SIDECAR_MOST_OUTPUTS = 16,
-};
+constexpr int SIDECAR_MOST_BYTES = 65536;
+constexpr int SIDECAR_MOST_OUTPUTS = 16;
 
 typedef struct {
     char *output;   /* the name of its section, or NULL above the first */

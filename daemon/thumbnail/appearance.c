@@ -1,12 +1,10 @@
 #include "daemon/thumbnail/appearance.h"
 
-enum {
-    LEVELS = 256,
-    CLIPPED_WITHIN = 1, /* levels of either end */
-    CLEAR_BY = 6,       /* levels from that end, so that noise alone clips nothing */
-    STEP = 3,           /* pixels between samples, which leaves some 10000 of a thumbnail */
-    BORDER_PARTS = 8    /* the surround is this fraction of the width and of the height */
-};
+constexpr int LEVELS = 256;
+constexpr int CLIPPED_WITHIN = 1; /* levels of either end */
+constexpr int CLEAR_BY = 6;       /* levels from that end, so that noise alone clips nothing */
+constexpr int STEP = 3;         /* pixels between samples, which leaves some 10000 of a thumbnail */
+constexpr int BORDER_PARTS = 8; /* the surround is this fraction of the width and of the height */
 
 static gboolean is_newly_clipped(int before, int after)
 {
@@ -39,7 +37,7 @@ static int channel_at(VipsImage *image, int x, int y, int channel)
 
 Appearance appearance_of(VipsImage *before, VipsImage *after)
 {
-    int histograms[3][LEVELS] = {0};
+    int histograms[3][LEVELS] = {};
     int samples = 0, surrounding = 0, clipped = 0, difference = 0;
 
     for (int y = 0; y < after->Ysize; y += STEP)

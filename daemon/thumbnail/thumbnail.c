@@ -4,9 +4,7 @@
 #include "daemon/codec/load.h"
 #include "daemon/image/rendition.h"
 
-enum {
-    QUALITY = 85
-};
+constexpr int QUALITY = 85;
 
 /* 8 bits, in memory. */
 static VipsImage *shape(VipsImage *sampler)
@@ -42,7 +40,7 @@ Appearance thumbnail_pair(VipsImage *source, VipsImage *result, GBytes **before,
     *before = encode(first);
     *after = encode(second);
     if (!first || !second || first->Xsize != second->Xsize || first->Ysize != second->Ysize)
-        return (Appearance){0};
+        return (Appearance){};
     return appearance_of(first, second);
 }
 

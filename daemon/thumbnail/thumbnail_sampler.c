@@ -3,10 +3,8 @@
 #define SAMPLES "bhl-thumbnail-samples"
 
 /* Both count along the long side. */
-enum {
-    MOST_SAMPLES = 800,
-    LEAST_TO_HALVE = 500
-};
+constexpr int MOST_SAMPLES = 800;
+constexpr int LEAST_TO_HALVE = 500;
 
 typedef struct {
     int step, width, height;
@@ -19,8 +17,8 @@ static inline void pick(VipsPel *to, const VipsPel *from, int count, gsize strid
         memcpy(to + i * bytes, from + i * stride, bytes);
 }
 
-static int pass_on(VipsRegion *out, void *sequence, G_GNUC_UNUSED void *image, void *data,
-                   G_GNUC_UNUSED gboolean *stop)
+static int pass_on(VipsRegion *out, void *sequence, [[maybe_unused]] void *image, void *data,
+                   [[maybe_unused]] gboolean *stop)
 {
     VipsRegion *in = sequence;
     Samples *samples = data;

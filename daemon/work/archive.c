@@ -7,10 +7,8 @@
 
 #define PREVIOUS ".previous"
 
-enum {
-    JUMP_DAYS = 7,  /* a longer gap between two tidyings may be a wrong clock */
-    DOUBT_DAYS = 30 /* for which someone has to put such a clock right */
-};
+constexpr int JUMP_DAYS = 7;   /* a longer gap between two tidyings may be a wrong clock */
+constexpr int DOUBT_DAYS = 30; /* for which someone has to put such a clock right */
 
 /* The name says how long it is kept, so that a run with other options removes nothing early. */
 static char *archive_folder_name(gint64 time)

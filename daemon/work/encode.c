@@ -60,7 +60,7 @@ static VipsImage *analyse(VipsImage *source, GVariant *options, const GArray *ta
     const gboolean once =
         targets->len == 1 && rendition_streams(source, format_of_path(first->path), first->options);
     g_autoptr(GVariant) streamed = options_with(options, "stream", once ? "yes" : NULL);
-    Choice choice = {0};
+    Choice choice = {};
     g_autoptr(VipsImage) pixels = g_object_ref(source);
     const gboolean streams = once && method_for(options)->streams;
     VipsImage *result = streams || pipeline_decode(&pixels, error)
@@ -80,7 +80,7 @@ static gboolean run_pipeline(const char *path, GVariant *options, GArray *target
 {
     const gint64 start = g_get_monotonic_time();
     g_autoptr(VipsImage) source = load_picture(path, TRUE, error);
-    g_auto(Metadata) metadata = {0};
+    g_auto(Metadata) metadata = {};
     Stamp stamp;
 
     if (!source || !metadata_read(&metadata, path, source, error))

@@ -209,7 +209,7 @@ static gboolean judge(const Request *request, GArray *frames, const GPtrArray *s
                       GError **error)
 {
     VipsBhlVerdict verdicts[SELECTION_SIZE];
-    Choice choice = {0};
+    Choice choice = {};
 
     if (!series_judge(samples, request->options, verdicts, &choice, error))
         return FALSE;

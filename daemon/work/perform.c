@@ -56,7 +56,7 @@ static GArray *list_targets(const Studio *studio, const Request *request, const 
     g_autoptr(GArray) targets = targets_new();
 
     for (gsize i = 0; colours && i < g_variant_n_children(request->outputs); i++) {
-        Target target = {0};
+        Target target = {};
         g_variant_get_child(request->outputs, i, "(^ay@a{sv})", &target.output.path,
                             &target.options);
         g_autofree char *shape = fingerprint_options(target.options, error);
@@ -108,7 +108,7 @@ static gboolean produce(const Studio *studio, const Request *request, const char
 {
     const double wait = (double)MAX(studio_now(studio) - request->changed, 0) / 1000;
     const double so_far = milliseconds_since(start);
-    g_auto(Thumbnails) thumbnails = {0};
+    g_auto(Thumbnails) thumbnails = {};
 
     record->ms = (Milliseconds){MAX(wait - so_far, 0), so_far - shoot->fit_ms, shoot->fit_ms};
     for (guint i = 0; i < record->outputs->len; i++)

@@ -3,10 +3,7 @@
 #include <sys/socket.h>
 
 /* A request travels as a dictionary of these, by name. The format is GVariant's. */
-#define FIELD(name, format)                                                                        \
-    {                                                                                              \
-#name, format, offsetof(Request, name)                                                     \
-    }
+#define FIELD(name, format) {#name, format, offsetof(Request, name)}
 #define STRING "^&ay"
 
 static const struct {

@@ -47,9 +47,7 @@ typedef enum {
     REPLY_QUEUEING = -4, /* behind another worker, so that the time limit is not to count */
 } Reply;
 
-enum {
-    WORKER_SOCKET = STDIN_FILENO
-};
+constexpr int WORKER_SOCKET = STDIN_FILENO;
 
 /* As studio_claim(), but the wait does not count towards the time limit. */
 Fd request_wait_for_claim(const Studio *studio, const char *name, GError **error);

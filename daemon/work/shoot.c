@@ -11,7 +11,7 @@
 
 /* In mean dE00 of the frame that changes most. A stored look stays while a new fit is this close,
  * which is half of the least difference that can be seen. */
-#define SAME_LOOK 0.5
+constexpr double SAME_LOOK = 0.5;
 
 typedef struct {
     const Studio *studio;
@@ -45,7 +45,7 @@ void shoot_clear(Shoot *shoot)
     g_free(shoot->decision);
     g_free(shoot->selection);
     g_free(shoot->edition);
-    *shoot = (Shoot){0};
+    *shoot = (Shoot){};
 }
 
 static gboolean check_claim(const Fitter *fitter, GError **error)
@@ -154,7 +154,7 @@ static void take_choice(const Fitter *fitter, const Choice *choice, Decision *de
 static gboolean choose_intent(const Fitter *fitter, GVariant *options, Decision *decision,
                               GError **error)
 {
-    Choice choice = {0};
+    Choice choice = {};
 
     if (!series_judge(fitter->used, options, NULL, &choice, error))
         return FALSE;
@@ -192,7 +192,7 @@ static gboolean store_look(const Fitter *fitter, VipsImage *look, Decision *deci
 static gboolean fit_look(const Fitter *fitter, GVariant *options, Decision *decision,
                          GError **error)
 {
-    Choice choice = {0};
+    Choice choice = {};
     g_autoptr(VipsImage) look = series_fit(fitter->used, options, &choice, error);
     double change = SAME_LOOK;
 

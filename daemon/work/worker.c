@@ -13,7 +13,7 @@ enum {
 
 int worker_main(const char *root)
 {
-    g_autoptr(Studio) studio = studio_new(root, &(Policy){0});
+    g_autoptr(Studio) studio = studio_new(root, &(Policy){});
 
     /* The scheduler decides when we stop. If it has died already, there will be no request. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);

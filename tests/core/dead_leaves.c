@@ -2,11 +2,9 @@
 
 #include <math.h>
 
-enum {
-    SIDE = 200,
-    DISCS = 300,
-    PAINTS = 5
-};
+constexpr int SIDE = 200;
+constexpr int DISCS = 300;
+constexpr int PAINTS = 5;
 
 typedef struct {
     float x, y, radius, lab[3];

@@ -59,7 +59,7 @@ static BhlLook *fit(BhlSamples *source, BhlSamples *example, BhlIntent intent, B
 
 static BhlColours *transfer(BhlSamples *source, BhlSamples *example, BhlIntent intent)
 {
-    g_autoptr(BhlLook) look = fit(source, example, intent, (BhlKeep){0});
+    g_autoptr(BhlLook) look = fit(source, example, intent, (BhlKeep){});
 
     return through(evaluate_look, look, source->lab);
 }
@@ -91,7 +91,7 @@ START_TEST(the_table_agrees_with_the_map)
     g_autoptr(BhlSamples) source = leaves(_i, 0, 0, 1), example = leaves(_i + 50, 0, 0, 1);
     g_autoptr(BhlMap) map = presets[_i % 3](
         &(BhlPair){bhl_analyse(source), bhl_analyse(example), 20, 0.5f}, &(float){1});
-    g_autoptr(BhlLook) look = bhl_bake(map, &(BhlKeep){0}, &srgb);
+    g_autoptr(BhlLook) look = bhl_bake(map, &(BhlKeep){}, &srgb);
     g_autoptr(BhlColours) direct = bhl_map_colours(map, source->lab);
     g_autoptr(BhlColours) tabled = through(evaluate_look, look, source->lab);
 
@@ -101,7 +101,7 @@ START_TEST(the_table_agrees_with_the_map)
 
 START_TEST(a_look_comes_nearer_to_the_palette_than_the_holistic_map)
 {
-    double distances[2] = {0};
+    double distances[2] = {};
 
     for (int seed = 0; seed < 6; seed++) {
         g_autoptr(BhlSamples) source = leaves(seed, 0, 0, 1), example = leaves(seed + 50, 0, 0, 1);
@@ -186,7 +186,7 @@ START_TEST(keep_skin_holds_every_tone)
     const cmsCIELab skins[] = {{24, 9, 10}, {38, 14, 15}, {55, 15, 24}, {66, 18, 18}, {80, 9, 13}};
     const cmsCIELCh kept = under_a_cold_look(skins[_i], (BhlKeep){.skin = 1});
 
-    ck_assert_double_gt(under_a_cold_look(skins[_i], (BhlKeep){0}).h, 120);
+    ck_assert_double_gt(under_a_cold_look(skins[_i], (BhlKeep){}).h, 120);
     ck_assert_double_eq_tol(kept.h, 52, 16);
     ck_assert_double_gt(kept.C, 0.7 * hypot(skins[_i].a, skins[_i].b));
 }
@@ -194,7 +194,7 @@ START_TEST(keep_skin_holds_every_tone)
 START_TEST(the_controls_leave_other_colours_to_the_look)
 {
     const cmsCIELab blue = {50, 0, -30};
-    const cmsCIELCh plain = under_a_cold_look(blue, (BhlKeep){0});
+    const cmsCIELCh plain = under_a_cold_look(blue, (BhlKeep){});
     const cmsCIELCh kept = under_a_cold_look(blue, (BhlKeep){.skin = 1, .white = 1});
 
     ck_assert_double_eq_tol(kept.h, plain.h, 0.5);
@@ -204,7 +204,7 @@ START_TEST(the_controls_leave_other_colours_to_the_look)
 START_TEST(keep_white_is_gradual_and_ends_neutral)
 {
     const cmsCIELab paper = {95, 0, 0};
-    const cmsCIELCh plain = under_a_cold_look(paper, (BhlKeep){0}),
+    const cmsCIELCh plain = under_a_cold_look(paper, (BhlKeep){}),
                     kept = under_a_cold_look(paper, (BhlKeep){.white = 1});
 
     ck_assert_double_gt(plain.C, 10);

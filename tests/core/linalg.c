@@ -2,11 +2,9 @@
 #include "core/base/linalg.h"
 #include "tests/suite.h"
 
-enum {
-    THREADS = 4,
-    SIDE = 8,
-    ROUNDS = 500000
-};
+constexpr int THREADS = 4;
+constexpr int SIDE = 8;
+constexpr int ROUNDS = 500000;
 
 /* Whether every round gives the bytes of the first. */
 static gpointer repeat_product(gpointer seed)

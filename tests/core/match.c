@@ -8,9 +8,7 @@
 #include <complex.h>
 #include <math.h>
 
-enum {
-    SIDE = 256
-};
+constexpr int SIDE = 256;
 
 /* Colours are linear sRGB. */
 typedef struct {
@@ -21,26 +19,11 @@ typedef struct {
     float complex chart_at, chart_step; /* in frames; a step of 0 is no chart */
 } Set;
 
-#define GREY                                                                                       \
-    {                                                                                              \
-        0.45f, 0.45f, 0.46f                                                                        \
-    }
-#define DARK_SKIN                                                                                  \
-    {                                                                                              \
-        0.09f, 0.05f, 0.035f                                                                       \
-    }
-#define PALE_SKIN                                                                                  \
-    {                                                                                              \
-        0.62f, 0.4f, 0.31f                                                                         \
-    }
-#define ORANGE                                                                                     \
-    {                                                                                              \
-        0.8f, 0.2f, 0.03f                                                                          \
-    }
-#define PURPLE                                                                                     \
-    {                                                                                              \
-        0.12f, 0.04f, 0.3f                                                                         \
-    }
+#define GREY {0.45f, 0.45f, 0.46f}
+#define DARK_SKIN {0.09f, 0.05f, 0.035f}
+#define PALE_SKIN {0.62f, 0.4f, 0.31f}
+#define ORANGE {0.8f, 0.2f, 0.03f}
+#define PURPLE {0.12f, 0.04f, 0.3f}
 
 static const guint8 chart[BHL_CHART_PATCHES][3] = {
     {115, 82, 68},   {194, 150, 130}, {98, 122, 157}, {87, 108, 67},   {133, 128, 177},

@@ -7,9 +7,7 @@
 
 static const double betas[] = {0.55, 0.8, 1, 2, 3.2};
 
-enum {
-    PARAMETERS = 10
-};
+constexpr int PARAMETERS = 10;
 
 static GRand *generator;
 static BhlMggd law;
@@ -95,7 +93,7 @@ START_TEST(information_agrees_with_monte_carlo)
         {&scale, &beta, i.scale_beta},
         {&beta, &beta, i.beta},
     };
-    double means[G_N_ELEMENTS(products)] = {0};
+    double means[G_N_ELEMENTS(products)] = {};
 
     for (int j = 0; j < colours->n; j++) {
         const BhlColours one = bhl_colours_view(colours, j, 1);

@@ -27,7 +27,7 @@ START_TEST(each_cell_is_the_mean_of_its_colours)
     g_autoptr(BhlCells) cells = bhl_cells_new(lab);
     g_autofree int *owners = g_new(int, lab->n);
     g_autoptr(BhlColours) palette = bhl_palette(cells, 200, _i / 3.0f, owners);
-    double sums[200][3] = {0};
+    double sums[200][3] = {};
 
     ck_assert_int_eq(palette->n, 200);
     assert_same_mean(palette, lab, 0.95);

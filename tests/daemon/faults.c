@@ -30,7 +30,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
+#define REAL(name) ((typeof(&(name)))dlsym(RTLD_NEXT, #name))
 
 static int open_switch(const char *name, int flags)
 {
@@ -75,7 +75,7 @@ static void record(const char *verb, const char *path, const char *name)
 static long count_event(const char *name)
 {
     const int fd = open_switch(name, O_RDWR | O_APPEND);
-    char text[16] = {0}, *end = text;
+    char text[16] = {}, *end = text;
 
     if (fd < 0)
         return -1;

@@ -3,8 +3,8 @@
 #include "daemon/base/pipeline.h"
 #include "daemon/sidecar/recipe.h"
 
-static char *find(G_GNUC_UNUSED gpointer unused, const char *path, G_GNUC_UNUSED Stamp *stamp,
-                  G_GNUC_UNUSED GError **error)
+static char *find(gpointer, const char *path, [[maybe_unused]] Stamp *stamp,
+                  [[maybe_unused]] GError **error)
 {
     g_assert_true(*path == '/' && !strstr(path, "/../") && !g_str_has_suffix(path, "/.."));
     return g_strdup(path);

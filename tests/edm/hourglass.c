@@ -46,7 +46,7 @@ static void replace_weights(BhlNetwork *network, const char *path, const char *n
         BhlConvolution *convolution = &network->stages[i].convolution;
         g_autofree char *weight = g_strdup_printf("%s.%d.weight", name, i);
         g_autofree char *bias = g_strdup_printf("%s.%d.bias", name, i);
-        int shape[4] = {0};
+        int shape[4] = {};
         g_free(convolution->weight);
         g_free(convolution->bias);
         convolution->weight = read_tensor(path, weight, 4, shape);
@@ -104,7 +104,7 @@ static BhlFeatures *decode_real(const BhlFeatures *features, BhlResize doubling)
     }
     return bhl_hourglass_decode(&model->hourglass, features,
                                 (BhlChannelMoments *[]){moments[0], moments[1], moments[2]},
-                                &(BhlFeatures){0}, 2);
+                                &(BhlFeatures){}, 2);
 }
 
 START_TEST(the_real_decoder_agrees_with_the_training_code)
@@ -119,7 +119,7 @@ START_TEST(the_real_decoder_agrees_with_the_training_code)
 static double repeated_share(const BhlFeatures *picture)
 {
     const int width = picture->width;
-    double sums[CELL][CELL] = {0}, repeated = 0, power = 0, cells = 0;
+    double sums[CELL][CELL] = {}, repeated = 0, power = 0, cells = 0;
 
     for (int y = CELL; y < picture->height - CELL; y++)
         for (int x = CELL; x < width - CELL; x++) {

@@ -138,7 +138,7 @@ START_TEST(ties_follow_the_filters_and_not_raster_order)
 {
     static const int squared_radii[] = {0, 1, 2, 4, 5, 8};
     g_autoptr(BhlFeatures) content = seeded_features(47, 31, 1, _i);
-    int order[47 * 31], decided[6] = {0}, against_raster = 0;
+    int order[47 * 31], decided[6] = {}, against_raster = 0;
 
     for (int i = 0; i < 47 * 31; i++)
         content->values[i] = content->values[i] > 0.4f ? 1 : -1;

@@ -107,7 +107,7 @@ START_TEST(the_tier_adds_the_products_of_rows)
 {
     const BhlEdmKernels *kernels = bhl_edm_kernels_of(tier_under_test());
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    double rows[5 * BHL_BLOCK], products[25] = {0};
+    double rows[5 * BHL_BLOCK], products[25] = {};
 
     for (int i = 0; i < 5 * BHL_BLOCK; i++)
         rows[i] = g_rand_double_range(random, -1, 1);

@@ -5,9 +5,7 @@
 
 #include <math.h>
 
-enum {
-    SKIPPED = 77
-};
+constexpr int SKIPPED = 77;
 
 static VipsImage *reference_image(const char *name)
 {
@@ -36,7 +34,7 @@ static Table read_table(const char *name, const char *key)
 {
     g_autofree char *path = g_build_filename(g_getenv("BHL_EDM_REFERENCE"), name, NULL);
     g_autofree char *text = NULL;
-    Table table = {0};
+    Table table = {};
 
     ck_assert(g_file_get_contents(path, &text, NULL, NULL));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);

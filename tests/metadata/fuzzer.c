@@ -51,8 +51,8 @@ static void carry(const Metadata *source, const char *format, const char *policy
     };
     g_autoptr(GVariant) options = options_with(NULL, "metadata", policy);
     g_autoptr(VipsImage) image = vips_image_new();
-    g_auto(Metadata) output = {0};
-    g_auto(Blocks) again = {0};
+    g_auto(Metadata) output = {};
+    g_auto(Blocks) again = {};
 
     metadata_for_output(&output, source, image, format, options);
     g_auto(Fd) fd = write_file(&output);
@@ -77,7 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_true(!VIPS_INIT("fuzzer"));
     for (gsize i = 0; i < G_N_ELEMENTS(readers); i++) {
         g_auto(Fd) fd = file_of(data, size);
-        g_auto(Metadata) source = {0};
+        g_auto(Metadata) source = {};
         const Blocks *blocks = &source.blocks;
         readers[i]->read(fd, &source.blocks);
         resources_unpack(&source.blocks);

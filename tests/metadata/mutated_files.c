@@ -5,9 +5,7 @@
 #include <glib.h>
 #include <glib/gstdio.h>
 
-enum {
-    ROUNDS = 250,
-};
+constexpr int ROUNDS = 250;
 
 static const char *const seeds[] = {"jpg", "extended.jpg", "tif", "big.tif", "png", "jxl"};
 

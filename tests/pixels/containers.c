@@ -5,10 +5,8 @@
 
 #include <sys/mman.h>
 
-enum {
-    ROUNDS = 400,
-    SEED = 14
-};
+constexpr int ROUNDS = 400;
+constexpr int SEED = 14;
 
 static const struct {
     const char *format, *options;

@@ -6,7 +6,7 @@
 #include <sys/time.h>
 #include <time.h>
 
-#define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
+#define REAL(name) ((typeof(&(name)))dlsym(RTLD_NEXT, #name))
 
 static long offset(void)
 {

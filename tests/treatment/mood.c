@@ -6,9 +6,7 @@
 
 #define MOOD "bhl_transfer source example intent=mood"
 
-enum {
-    PATCH = 6 /* pixels on a side: a distant face, too small to sway a fit */
-};
+constexpr int PATCH = 6; /* pixels on a side: a distant face, too small to sway a fit */
 
 /* In sRGB. The first are skin, from the darkest to the palest. */
 static const int patches[][3] = {
@@ -52,9 +50,7 @@ static VipsImage *sepia(VipsImage *image)
     return levelled(grey(image), "a=0.95,0.88,0.72 b=22,10,0");
 }
 
-enum {
-    SNOW = 3 /* which is deeply faded */
-};
+constexpr int SNOW = 3; /* which is deeply faded */
 
 /* Examples whose palettes would ruin a portrait: a lawn, a pool, a stage, snow and night. */
 static VipsImage *harsh_example(int n)

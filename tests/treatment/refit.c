@@ -62,7 +62,7 @@ void refit_basis(float *lab, int n, float *basis)
 
     for (int term = 0; term < BHL_TERMS; term++) {
         g_autoptr(BhlColours) treated = bhl_colours_dup(&colours);
-        BhlTreatment treatment = {0};
+        BhlTreatment treatment = {};
         treatment.terms[0][term] = 1;
         for (int start = 0; start < n; start += BHL_BLOCK) {
             const BhlColours part = bhl_colours_view(treated, start, BHL_BLOCK);

@@ -17,10 +17,8 @@ static const struct {
     {1, 1, 200, 120, 60},  {1, 10000, 60, 140, 70}, {10000, 1, 128, 128, 128},
 };
 
-enum {
-    CALLS = G_N_ELEMENTS(calls),
-    FLATS = G_N_ELEMENTS(flats),
-};
+constexpr int CALLS = G_N_ELEMENTS(calls);
+constexpr int FLATS = G_N_ELEMENTS(flats);
 
 static VipsImage *nth_flat(int n)
 {

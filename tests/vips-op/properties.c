@@ -3,9 +3,7 @@
 
 #include <math.h>
 
-enum {
-    CASES = 60
-};
+constexpr int CASES = 60;
 
 static int random_side(GRand *random)
 {

@@ -91,8 +91,8 @@ typedef struct {
     int percent;
 } Watcher;
 
-static int wait_halfway(VipsRegion *out, void *sequence, G_GNUC_UNUSED void *in, void *data,
-                        G_GNUC_UNUSED gboolean *stop)
+static int wait_halfway(VipsRegion *out, void *sequence, [[maybe_unused]] void *in, void *data,
+                        [[maybe_unused]] gboolean *stop)
 {
     const Watcher *watcher = data;
     const VipsRect *area = &out->valid;
@@ -133,7 +133,7 @@ static VipsImage *watched(VipsImage *image, Watcher *watcher)
 
 START_TEST(reading_reports_progress)
 {
-    Watcher source = {0}, example = {0};
+    Watcher source = {}, example = {};
 
     op("bhl_transfer source example", watched(paced(tall_scene(1), &source), &source),
        watched(paced(tall_scene(2), &example), &example));

@@ -5,13 +5,11 @@
 #include "vips-op/common/meaning.h"
 
 /* H.273's codes. */
-enum {
-    CICP_BT709 = 1,
-    CICP_UNSPECIFIED = 2,
-    CICP_SRGB = 13,
-    CICP_PQ = 16,
-    CICP_HLG = 18,
-};
+constexpr int CICP_BT709 = 1;
+constexpr int CICP_UNSPECIFIED = 2;
+constexpr int CICP_SRGB = 13;
+constexpr int CICP_PQ = 16;
+constexpr int CICP_HLG = 18;
 
 /* clang-format off */
 #define D65 {0.3127, 0.3290}
@@ -199,7 +197,7 @@ gboolean bhl_check_dynamic_range(BhlProfile *profile, GError **error)
         CICP_TAG = 0x63696370,
         TRANSFER_AT = 9
     };
-    guint8 cicp[12] = {0};
+    guint8 cicp[12] = {};
     char description[128] = "";
 
     if (cmsReadRawTag(profile, (cmsTagSignature)CICP_TAG, cicp, sizeof cicp) > TRANSFER_AT)

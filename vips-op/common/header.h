@@ -13,8 +13,8 @@ static inline const void *bhl_get_blob(VipsImage *image, const char *field, size
                : NULL;
 }
 
-static inline void *bhl_copy_field(G_GNUC_UNUSED VipsImage *from, const char *name, GValue *value,
-                                   void *to)
+static inline void *bhl_copy_field([[maybe_unused]] VipsImage *from, const char *name,
+                                   GValue *value, void *to)
 {
     if (!vips_image_get_typeof(to, name) && !g_str_equal(name, VIPS_META_SEQUENTIAL))
         vips_image_set(to, name, value);

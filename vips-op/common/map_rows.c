@@ -5,8 +5,8 @@ typedef struct {
     gconstpointer state;
 } Step;
 
-static int generate(VipsRegion *out, void *sequence, G_GNUC_UNUSED void *image, void *data,
-                    G_GNUC_UNUSED gboolean *stop)
+static int generate(VipsRegion *out, void *sequence, [[maybe_unused]] void *image, void *data,
+                    [[maybe_unused]] gboolean *stop)
 {
     VipsRegion *in = sequence;
     const Step *step = data;

@@ -5,11 +5,10 @@
 #include "vips-op/common/colorimetry.h"
 #include "vips-op/common/map_rows.h"
 
-enum {
-    DROPPED_BITS = 2, /* of 16: at most a tenth of an 8-bit level, even from linear light */
-    DEEP_STEPS = G_MAXUINT16 >> DROPPED_BITS,
-    LIGHT_STEPS = G_MAXUINT16
-};
+/* Of 16: at most a tenth of an 8-bit level, even from linear light. */
+constexpr int DROPPED_BITS = 2;
+constexpr int DEEP_STEPS = G_MAXUINT16 >> DROPPED_BITS;
+constexpr int LIGHT_STEPS = G_MAXUINT16;
 
 typedef struct {
     gboolean deep;

@@ -124,7 +124,7 @@ gboolean bhl_assumes_linear(VipsImage *image)
 
 VipsImage *bhl_declare_file(VipsImage *image)
 {
-    const double factors[] = {1, 1, 1, 1 / 255.0}, zeros[4] = {0};
+    const double factors[] = {1, 1, 1, 1 / 255.0}, zeros[4] = {};
     VipsImage *out = NULL;
 
     if (has_scaled_alpha(image) ? vips_linear(image, &out, factors, zeros, 4, NULL)

@@ -17,9 +17,7 @@ typedef enum {
 } BhlExtra;
 
 #define BHL_MAX_PIXELS G_GUINT64_CONSTANT(20000000000)
-enum {
-    BHL_MAX_BANDS = 64
-};
+constexpr int BHL_MAX_BANDS = 64;
 
 /* 1, 3 or 4. Any further bands are extra. */
 int bhl_colour_bands(VipsImage *image);

@@ -27,8 +27,8 @@ static gboolean read_exactly(int fd, VipsPel *data, gsize size, gint64 at)
 }
 
 /* Reading, unlike mapping, keeps the file out of the process's memory, and survives its loss. */
-static int read_region(VipsRegion *region, G_GNUC_UNUSED void *sequence, void *data,
-                       G_GNUC_UNUSED void *unused, G_GNUC_UNUSED gboolean *stop)
+static int read_region(VipsRegion *region, [[maybe_unused]] void *sequence, void *data, void *,
+                       [[maybe_unused]] gboolean *stop)
 {
     const Place *place = data;
     const VipsRect *area = &region->valid;

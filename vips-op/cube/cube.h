@@ -3,11 +3,9 @@
 
 #include "vips-op/common/libvips.h"
 
-enum {
-    BHL_CUBE_MAX_SIZE = 256,
-    BHL_CUBE_MAX_CURVE_SIZE = 65536,
-    BHL_CUBE_VERSION = 1,
-};
+constexpr int BHL_CUBE_MAX_SIZE = 256;
+constexpr int BHL_CUBE_MAX_CURVE_SIZE = 65536;
+constexpr int BHL_CUBE_VERSION = 1;
 
 /* The 1D or the 3D part of a look. */
 typedef struct {

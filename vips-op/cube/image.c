@@ -11,9 +11,7 @@
 /* Only on strips: for the curves and then the table, its size, least and most. */
 #define PARTS_FIELD "bhl-parts"
 
-enum {
-    PART_VALUES = 7
-};
+constexpr int PART_VALUES = 7;
 
 static int hald_side(const BhlCube *cube)
 {

@@ -8,16 +8,15 @@
 
 #include <math.h>
 
-enum {
-    LEAST_SLICES = 8,  /* a strip of fewer is as likely to be a rule or a banner */
-    LEAST_TO_DENY = 4, /* the level below which a Hald image is too small to be called a picture */
-    MOST_PROBES = 16   /* lines, each way, along which roughness is measured */
-};
+constexpr int LEAST_SLICES = 8; /* a strip of fewer is as likely to be a rule or a banner */
+/* The level below which a Hald image is too small to be called a picture. */
+constexpr int LEAST_TO_DENY = 4;
+constexpr int MOST_PROBES = 16; /* lines, each way, along which roughness is measured */
 
 /* How many times smoother one reading must be than the other. The smallest Hald image, of 8 pixels,
  * is 2.3 times smoother as a table; one of 64 pixels, 25 times. */
-#define TABLE_MARGIN 2
-#define PICTURE_MARGIN 4
+constexpr int TABLE_MARGIN = 2;
+constexpr int PICTURE_MARGIN = 4;
 
 typedef struct {
     const VipsImage *image;

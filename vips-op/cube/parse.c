@@ -11,7 +11,7 @@ enum {
 };
 
 /* Far above any real table, and far below what overflows a float on its way to a picture. */
-#define MAX_VALUE 1e6
+constexpr double MAX_VALUE = 1e6;
 
 typedef struct {
     BhlCube *cube;
@@ -102,7 +102,7 @@ static gboolean read_size(char *text, BhlCubePart *part, int most, GError **erro
 
 static gboolean read_range(char *text, BhlCubePart *part, GError **error)
 {
-    float range[2] = {0};
+    float range[2] = {};
 
     if (!read_numbers(text, range, 2, error))
         return FALSE;

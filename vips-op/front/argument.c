@@ -4,7 +4,7 @@
 #include "vips-op/common/failure.h"
 
 #define CHECK_NUMBER(NAME, name, by_frame)                                                         \
-    G_STATIC_ASSERT((int)BHL_INTENT_##NAME == (int)VIPS_BHL_INTENT_##NAME);
+    static_assert((int)BHL_INTENT_##NAME == (int)VIPS_BHL_INTENT_##NAME);
 #define ENUM_VALUE(NAME, name, by_frame) {VIPS_BHL_INTENT_##NAME, "VIPS_BHL_INTENT_" #NAME, #name},
 #define BY_FRAME(NAME, name, by_frame) [VIPS_BHL_INTENT_##NAME] = (by_frame),
 #define LISTED(NAME, name, by_frame) ", " #name
@@ -26,7 +26,7 @@ GType vips_bhl_intent_get_type(void)
         /* These versions leave the last member out of their help. */
         {VIPS_BHL_INTENT_LAST, "VIPS_BHL_INTENT_LAST", "last"},
 #endif
-        {0},
+        {},
     };
     static gsize type;
 
@@ -35,12 +35,12 @@ GType vips_bhl_intent_get_type(void)
     return type;
 }
 
-static gboolean leave_unchanged(G_GNUC_UNUSED GParamSpec *spec, G_GNUC_UNUSED GValue *value)
+static gboolean leave_unchanged([[maybe_unused]] GParamSpec *spec, [[maybe_unused]] GValue *value)
 {
     return FALSE;
 }
 
-static void unchecked_class_init(gpointer class, G_GNUC_UNUSED gpointer data)
+static void unchecked_class_init(gpointer class, [[maybe_unused]] gpointer data)
 {
     G_PARAM_SPEC_CLASS(class)->value_validate = leave_unchanged;
 #if GLIB_CHECK_VERSION(2, 74, 0)

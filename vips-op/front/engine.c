@@ -9,7 +9,7 @@ static const BhlStamp own = BHL_STAMP;
 /* The engine lies beside this library, in the build tree as when installed. */
 gpointer engine_find(const char *symbol, GError **error)
 {
-    Dl_info self = {0};
+    Dl_info self = {};
     dladdr(&own, &self);
     g_autofree char *folder = g_path_get_dirname(self.dli_fname);
     g_autofree char *path = g_build_filename(folder, "vips-bhl", "engine.so", NULL);

@@ -18,48 +18,50 @@
 #define TRIM (VIPS_BHL_ARGUMENT_TRIM | BY_FRAME)
 
 #define RECTANGLE(name, field, for_mask)                                                           \
-    {                                                                                              \
-        name, "In place of " for_mask ": left,top,width,height in pixels or %", ARGUMENT_STRING,   \
-            OPTION(field), .role = NO_SETTING, .mask = (for_mask)                                  \
-    }
+    {name,                                                                                         \
+     "In place of " for_mask ": left,top,width,height in pixels or %",                             \
+     ARGUMENT_STRING,                                                                              \
+     OPTION(field),                                                                                \
+     .role = NO_SETTING,                                                                           \
+     .mask = (for_mask)}
 
 static const Argument source[] = {
     {"source", "Picture to recolour", ARGUMENT_IMAGE, NEEDED(source), .role = PICTURE},
-    {0},
+    {},
 };
 
 static const Argument example[] = {
     {"example", "Picture with the wanted colours", ARGUMENT_IMAGE, NEEDED(examples[0]),
      .role = EXAMPLE},
-    {0},
+    {},
 };
 
 static const Argument more_sources[] = {
     {"sources", "Further frames of the source's series", ARGUMENT_IMAGES, OPTION(sources),
      .role = NO_SETTING},
-    {0},
+    {},
 };
 
 static const Argument picture_out[] = {
     {"out", "Recoloured picture", ARGUMENT_IMAGE, RESULT(out)},
-    {0},
+    {},
 };
 
 static const Argument sample_out[] = {
     {"out", "A small picture that a fit can take in the source's place", ARGUMENT_IMAGE,
      RESULT(out)},
-    {0},
+    {},
 };
 
 static const Argument look_out[] = {
     {"look", "The look, to save as .cube, .icc or a Hald PNG", ARGUMENT_IMAGE, RESULT(out)},
-    {0},
+    {},
 };
 
 static const Argument strength[] = {
     {"strength", "How much of the change to make", ARGUMENT_DOUBLE, OPTION(strength), 0, 1, 1,
      BY_FRAME},
-    {0},
+    {},
 };
 
 static const Argument more_examples[] = {
@@ -74,28 +76,28 @@ static const Argument more_examples[] = {
     {"example4", "Fourth example", ARGUMENT_IMAGE, OPTION(examples[3]), .role = EXAMPLE},
     {"weight4", "Share of the fourth example", ARGUMENT_DOUBLE, OPTION(weights[3]), 0, 1000, 1,
      EVIDENCE},
-    {0},
+    {},
 };
 
 static const Argument source_mask[] = {
     {"source-mask", "White where the fit sees the source", ARGUMENT_IMAGE, OPTION(source_mask),
      .role = MASK | EVIDENCE},
     RECTANGLE("source-rect", source_rect, "source-mask"),
-    {0},
+    {},
 };
 
 static const Argument example_mask[] = {
     {"example-mask", "White where the fit sees the first example", ARGUMENT_IMAGE,
      OPTION(example_mask), .role = MASK | EVIDENCE | REUSABLE},
     RECTANGLE("example-rect", example_rect, "example-mask"),
-    {0},
+    {},
 };
 
 static const Argument result_mask[] = {
     {"mask", "White where the result applies", ARGUMENT_IMAGE, OPTION(mask),
      .role = MASK | BY_FRAME},
     RECTANGLE("rect", rect, "mask"),
-    {0},
+    {},
 };
 
 static const Argument fitting[] = {
@@ -107,7 +109,7 @@ static const Argument fitting[] = {
      OPTION(smoothness), 0, 1, BHL_USUAL_SMOOTHNESS, SHAPES_LOOK},
     {"palette", "How much of the example's palette a mood takes", ARGUMENT_DOUBLE, OPTION(palette),
      0, 1, 0.5, SHAPES_LOOK},
-    {0},
+    {},
 };
 
 static const Argument keeping[] = {
@@ -117,13 +119,13 @@ static const Argument keeping[] = {
      SHAPES_LOOK},
     {"keep-white", "Keep whites neutral and clean", ARGUMENT_DOUBLE, OPTION(keep_white), 0, 1, 0,
      SHAPES_LOOK},
-    {0},
+    {},
 };
 
 static const Argument evening[] = {
     {"match-to", "Hero frame to which each frame is matched first", ARGUMENT_IMAGE, OPTION(hero),
      .role = EXAMPLE | BY_FRAME},
-    {0},
+    {},
 };
 
 static const Argument trims[] = {
@@ -133,19 +135,19 @@ static const Argument trims[] = {
      -2, 2, 0, TRIM},
     {"tint", "Stops of magenta against green to add to the result", ARGUMENT_DOUBLE, OPTION(tint),
      -1, 1, 0, TRIM},
-    {0},
+    {},
 };
 
 static const Argument chosen[] = {
     {"chosen", "The intent that was used", ARGUMENT_STRING, REPORT(chosen)},
-    {0},
+    {},
 };
 
 static const Argument fit_report[] = {
     {"confidence", "How likely the result is to be right", ARGUMENT_DOUBLE, REPORT(confidence), 0,
      1, 0},
     {"fit-time", "Milliseconds spent on the fit", ARGUMENT_DOUBLE, REPORT(fit_time), 0, 1e9, 0},
-    {0},
+    {},
 };
 
 static const Argument choosing[] = {
@@ -153,19 +155,19 @@ static const Argument choosing[] = {
      RESULT(report)},
     {"verdicts", "For each frame: 0 if it belongs, 1 if it is blank, 2 if it is a stranger",
      ARGUMENT_INTS, REPORT(verdicts)},
-    {0},
+    {},
 };
 
 static const Argument grain[] = {
     {"keep-grain", "Keep noise and JPEG blocks from growing", ARGUMENT_DOUBLE, OPTION(keep_grain),
      0, 1, 0, BY_FRAME},
-    {0},
+    {},
 };
 
 static const Argument calm_grain[] = {
     {"keep-grain", "Keep noise and JPEG blocks from growing", ARGUMENT_DOUBLE, OPTION(keep_grain),
      0, 1, 0.75, BY_FRAME},
-    {0},
+    {},
 };
 
 static const Argument applying[] = {
@@ -176,7 +178,7 @@ static const Argument applying[] = {
      OPTION(look_profile), .role = VIPS_BHL_ARGUMENT_PROFILE | BY_FRAME},
     {"stream", "Read the input while writing; the two must be different files", ARGUMENT_FLAG,
      OPTION(stream), .role = NO_SETTING},
-    {0},
+    {},
 };
 
 static const Argument comparing[] = {
@@ -191,7 +193,7 @@ static const Argument comparing[] = {
      INFINITY, 0},
     {"delta-e", "Mean CIEDE2000 difference from the source", ARGUMENT_DOUBLE, REPORT(delta_e), 0,
      INFINITY, 0},
-    {0},
+    {},
 };
 
 static const Argument stylizing[] = {
@@ -218,7 +220,7 @@ static const Argument stylizing[] = {
     {"weight3", "Share of the third style", ARGUMENT_DOUBLE, OPTION(weights[2]), 0, 1000, 1},
     {"style4", "Fourth style", ARGUMENT_IMAGE, OPTION(examples[3])},
     {"weight4", "Share of the fourth style", ARGUMENT_DOUBLE, OPTION(weights[3]), 0, 1000, 1},
-    {0},
+    {},
 };
 
 const OperationInfo operation_infos[] = {
@@ -258,7 +260,7 @@ const OperationInfo operation_infos[] = {
      "edm_stylize",
      "give a picture the colours and texture of a style",
      {stylizing, strength, result_mask}},
-    {0},
+    {},
 };
 
 VipsBhlArgumentFlags vips_bhl_argument_flags(const char *name)

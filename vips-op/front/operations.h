@@ -3,9 +3,7 @@
 
 #include "vips-op/front/argument.h"
 
-enum {
-    MAX_ARGUMENT_LISTS = 16
-};
+constexpr int MAX_ARGUMENT_LISTS = 16;
 
 typedef struct {
     const char *type_name;

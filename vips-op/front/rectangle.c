@@ -38,7 +38,7 @@ static const char *parse(const char *text, BhlRectangle *rectangle)
 
 VipsImage *vips_bhl_rectangle(const char *text)
 {
-    BhlRectangle rectangle = {0};
+    BhlRectangle rectangle = {};
     const char *problem = parse(text, &rectangle);
 
     if (problem) {

@@ -4,8 +4,8 @@
 
 BHL_EXPORT BhlBuild bhl_choose_build;
 
-G_STATIC_ASSERT((int)BHL_VERDICT_BLANK == (int)VIPS_BHL_VERDICT_BLANK &&
-                (int)BHL_VERDICT_STRANGER == (int)VIPS_BHL_VERDICT_STRANGER);
+static_assert((int)BHL_VERDICT_BLANK == (int)VIPS_BHL_VERDICT_BLANK &&
+              (int)BHL_VERDICT_STRANGER == (int)VIPS_BHL_VERDICT_STRANGER);
 
 static void report(BhlOperation *operation, BhlChoice choice, const BhlVerdict *verdicts, int count)
 {

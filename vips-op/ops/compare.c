@@ -151,7 +151,7 @@ static void set_figure(BhlOperation *operation, GString *report, const char *nam
 gboolean bhl_compare_build(BhlOperation *operation, GError **error)
 {
     const VipsImage *source = operation->source, *result = operation->result;
-    g_auto(Readings) readings = {0};
+    g_auto(Readings) readings = {};
 
     if (source->Xsize != result->Xsize || source->Ysize != result->Ysize)
         return bhl_refuse(error, "the source is %d x %d but the result is %d x %d", source->Xsize,

@@ -3,8 +3,8 @@
 
 BHL_EXPORT BhlBuild edm_transfer_build;
 
-static BhlMap *fit(G_GNUC_UNUSED const BhlOperation *operation, const BhlInputs *inputs,
-                   G_GNUC_UNUSED BhlChoice *choice, GError **error)
+static BhlMap *fit([[maybe_unused]] const BhlOperation *operation, const BhlInputs *inputs,
+                   [[maybe_unused]] BhlChoice *choice, GError **error)
 {
     return bhl_edm_fit(inputs->frames->samples, inputs->examples, inputs->example_count, error);
 }

@@ -67,7 +67,7 @@ gboolean bhl_frame_even(BhlSourceFrame *frame, BhlSamples *hero, GError **error)
         return TRUE;
     if (!bhl_profile_to_look_space(frame->profile, &space, error))
         return FALSE;
-    g_autoptr(BhlLook) look = bhl_bake(frame->evening, &(BhlKeep){0}, &space);
+    g_autoptr(BhlLook) look = bhl_bake(frame->evening, &(BhlKeep){}, &space);
     if (!look)
         return bhl_no_solution(error);
     g_autoptr(BhlSamples) uneven = frame->samples;

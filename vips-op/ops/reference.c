@@ -18,7 +18,7 @@ typedef struct {
     BhlRectangle rectangle; /* or else its rectangle */
 } Kept;
 
-static void forget(G_GNUC_UNUSED VipsImage *image, gpointer data)
+static void forget([[maybe_unused]] VipsImage *image, gpointer data)
 {
     static gint serials;
     Kept *kept = data;
@@ -51,7 +51,7 @@ static Kept *kept_of(VipsImage *image)
 }
 
 #define TAKE_TURN(kept)                                                                            \
-    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) turn = g_rec_mutex_locker_new(&(kept)->lock)
+    [[maybe_unused]] g_autoptr(GRecMutexLocker) turn = g_rec_mutex_locker_new(&(kept)->lock)
 
 VipsImage *bhl_reference_pixels(VipsImage *image, GError **error)
 {
@@ -85,7 +85,7 @@ gboolean bhl_reference_classify(VipsImage *image, gboolean *is_look, GError **er
 static void change_mask(Kept *kept, VipsImage *mask)
 {
     const BhlRectangle *given = bhl_rectangle_of(mask);
-    const BhlRectangle rectangle = given ? *given : (BhlRectangle){0};
+    const BhlRectangle rectangle = given ? *given : (BhlRectangle){};
     const guint serial = given ? 0 : kept_of(mask)->serial;
     gboolean same = serial == kept->mask_serial;
 

@@ -67,8 +67,8 @@ typedef struct {
     gboolean found;
 } Search;
 
-static gboolean look_for_selection(gpointer state, G_GNUC_UNUSED int y, const VipsPel *row,
-                                   G_GNUC_UNUSED GError **error)
+static gboolean look_for_selection(gpointer state, [[maybe_unused]] int y, const VipsPel *row,
+                                   [[maybe_unused]] GError **error)
 {
     Search *search = state;
 
@@ -166,7 +166,8 @@ typedef struct {
     int width, left, right, top, bottom;
 } Bounds;
 
-static gboolean grow_bounds(gpointer state, int y, const VipsPel *row, G_GNUC_UNUSED GError **error)
+static gboolean grow_bounds(gpointer state, int y, const VipsPel *row,
+                            [[maybe_unused]] GError **error)
 {
     Bounds *bounds = state;
     int left = 0, right = bounds->width;
@@ -199,8 +200,8 @@ static gint64 place_of(int at, int small, int large)
 
 /* Bilinear. vips_resize() shifts an enlargement by part of a small pixel, which is many large ones,
  * and vips_affine() costs more than all the rest of the work. */
-static int enlarge_region(VipsRegion *out, void *sequence, G_GNUC_UNUSED void *in,
-                          G_GNUC_UNUSED void *unused, G_GNUC_UNUSED gboolean *stop)
+static int enlarge_region(VipsRegion *out, void *sequence, [[maybe_unused]] void *in, void *,
+                          [[maybe_unused]] gboolean *stop)
 {
     VipsRegion *small = sequence;
     const VipsRect *area = &out->valid;

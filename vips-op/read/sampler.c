@@ -5,9 +5,7 @@
 
 #include <math.h>
 
-enum {
-    SAMPLES = 65536
-};
+constexpr int SAMPLES = 65536;
 
 struct BhlSampler {
     const BhlEncoding *encoding;

@@ -11,16 +11,14 @@ BHL_EXPORT BhlIccEncode bhl_icc_look_encode;
 /* A private tag of the type 'data', with the profile of the table's space; empty for sRGB. */
 #define SPACE_TAG ((cmsTagSignature)0x62686c53) /* bhlS */
 
-enum {
-    DATA_HEADER = 12,
-    /* Lab's axes are far longer than any picture's gamut, so they need many nodes. The number is
-     * odd, so that the greys lie on nodes. */
-    ABSTRACT_SIZE = 65,
-    DECODED_SIZE = 64 /* the largest Hald image that the 8-bit look-up takes */
-};
+constexpr int DATA_HEADER = 12;
+/* Lab's axes are far longer than any picture's gamut, so they need many nodes. The number is
+ * odd, so that the greys lie on nodes. */
+constexpr int ABSTRACT_SIZE = 65;
+constexpr int DECODED_SIZE = 64; /* the largest Hald image that the 8-bit look-up takes */
 
 /* Version 2 has 16-bit tables that every program reads, in an encoding of Lab of its own. */
-#define ICC_VERSION 2.4
+constexpr double ICC_VERSION = 2.4;
 
 typedef struct {
     const char *name;

@@ -4,11 +4,10 @@
 
 #include <lcms2.h>
 
-enum {
-    BLACKS = BHL_BLACK_NODES,
-    SLICE = BHL_INK_NODES * BHL_INK_NODES * BHL_INK_NODES, /* the nodes with one amount of black */
-    SEPARATION_SIZE = 49 /* as Little-CMS has it, so that the nodes line up */
-};
+constexpr int BLACKS = BHL_BLACK_NODES;
+/* The nodes with one amount of black. */
+constexpr int SLICE = BHL_INK_NODES * BHL_INK_NODES * BHL_INK_NODES;
+constexpr int SEPARATION_SIZE = 49; /* as Little-CMS has it, so that the nodes line up */
 
 /* One table from inks to inks would be wrong in the shadows, where a cell spans separations that
  * do not mix in proportion. Colours do, so the first table ends in Lab. */
@@ -59,7 +58,7 @@ static float black_for(const float ramp[BLACKS], float lightness)
  * and the faintest tints lead to it. */
 static void bake_black_only(BhlInks *inks, const float ramp[BLACKS])
 {
-    const guint16 paper[4] = {0};
+    const guint16 paper[4] = {};
     guint16 changed[4];
 
     bhl_colour_kernels()->lookup_inks(&inks->to_lab, inks->separation, BHL_DEPTH_16, paper, changed,

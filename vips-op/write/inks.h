@@ -4,9 +4,7 @@
 #include "vips-op/read/encoding.h"
 #include "vips-op/write/filter.h"
 
-enum {
-    BHL_INKS_REACH = 2 /* pixels: the width of a letter's smoothed edge */
-};
+constexpr int BHL_INKS_REACH = 2; /* pixels: the width of a letter's smoothed edge */
 
 typedef struct BhlInks BhlInks;
 

@@ -16,7 +16,7 @@ static void drop_from_resources(VipsImage *image, const char *field)
     const gsize start = size >= label && !memcmp(data, BHL_PHOTOSHOP_LABEL, label) ? label : 0;
     g_autoptr(GBytes) list = g_bytes_new_static(data + start, size - start);
     /* A TIFF's IPTC is no such list. */
-    if (!bhl_photoshop_next(list, &(BhlResource){0}))
+    if (!bhl_photoshop_next(list, &(BhlResource){}))
         return;
     g_autoptr(GByteArray) kept =
         g_bytes_unref_to_array(bhl_photoshop_filter(list, bhl_photoshop_is_current));

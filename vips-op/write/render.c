@@ -36,7 +36,7 @@ typedef struct {
     GByteArray *before, *after, *row, *weights;
 } Worker;
 
-static void *start_worker(G_GNUC_UNUSED VipsImage *out, void *data, G_GNUC_UNUSED void *unused)
+static void *start_worker([[maybe_unused]] VipsImage *out, void *data, void *)
 {
     const Render *render = data;
     Worker *worker = g_new(Worker, 1);
@@ -48,7 +48,7 @@ static void *start_worker(G_GNUC_UNUSED VipsImage *out, void *data, G_GNUC_UNUSE
     return worker;
 }
 
-static int stop_worker(void *sequence, G_GNUC_UNUSED void *data, G_GNUC_UNUSED void *unused)
+static int stop_worker(void *sequence, [[maybe_unused]] void *data, void *)
 {
     Worker *worker = sequence;
 
@@ -123,7 +123,7 @@ static void render_strip(const Render *render, Worker *worker, VipsRegion *out,
     const int margin = render->filter.margin, n = area->width;
     const gboolean has_extras = render->to->bands > render->to->colour_bands;
     const gboolean direct = bhl_encoding_is_direct(render->to);
-    BhlTile before = {0}, after = {0};
+    BhlTile before = {}, after = {};
 
     if (!render->inks) {
         before = read_strip(render, worker, area);
@@ -151,8 +151,8 @@ static void render_strip(const Render *render, Worker *worker, VipsRegion *out,
     }
 }
 
-static int generate(VipsRegion *out, void *sequence, void *data, G_GNUC_UNUSED void *unused,
-                    G_GNUC_UNUSED gboolean *stop)
+static int generate(VipsRegion *out, void *sequence, void *data, void *,
+                    [[maybe_unused]] gboolean *stop)
 {
     const Render *render = data;
     Worker *worker = sequence;

@@ -4,9 +4,7 @@
 #include "core/colour/look.h"
 #include "vips-op/operation.h"
 
-enum {
-    BHL_MOST_EXPORTED_SIZE = 129
-};
+constexpr int BHL_MOST_EXPORTED_SIZE = 129;
 
 gboolean bhl_export_check_size(const BhlExport *how, GError **error);
 /* The plain look that how asks for. *profile gets that of its space, or NULL for sRGB. */

@@ -3,10 +3,8 @@
 
 #include "core/colour/kernels/lookup.h"
 
-enum {
-    INK_FRACTION_BITS = 14,
-    INK_STEP_BITS = 16
-};
+constexpr int INK_FRACTION_BITS = 14;
+constexpr int INK_STEP_BITS = 16;
 
 typedef struct {
     int corner[4][BHL_BLOCK]; /* the fifth is across the cell from the first */
@@ -104,7 +102,7 @@ __attribute__((always_inline)) static inline void lookup_inks_at(BhlDepth depth,
 static void lookup_inks(const BhlInkTable *table, const BhlTable *separation, BhlDepth depth,
                         const void *in, void *out, int n)
 {
-    G_STATIC_ASSERT(4 * BHL_INK_NODES * BHL_INK_NODES * BHL_INK_NODES < 1 << INK_STEP_BITS);
+    static_assert(4 * BHL_INK_NODES * BHL_INK_NODES * BHL_INK_NODES < 1 << INK_STEP_BITS);
 
     if (depth == BHL_DEPTH_8)
         lookup_inks_at(BHL_DEPTH_8, table->nodes, separation, in, out, n);

@@ -64,16 +64,14 @@ static inline Lanes load_corners(const char *table, const guint32 *offsets)
 
 #endif
 
-enum {
-    LANES = sizeof(Lanes) / sizeof(gint32),
-    RUN_VECTORS = 16
-};
+constexpr int LANES = sizeof(Lanes) / sizeof(gint32);
+constexpr int RUN_VECTORS = 16;
 
 /* Gives each pixel's offset in the table, in bytes, and its corners' weights as 16-bit pairs. */
 static inline Lanes find_tetrahedra(int size, Lanes pixels, Lanes weights[2])
 {
     const int cells = size - 1, scale = level_scale(size);
-    const Lanes zero = {0};
+    const Lanes zero = {};
     Lanes cell[3], f[3];
 
     for (int k = 0; k < 3; k++) {
@@ -106,7 +104,7 @@ static inline Lanes weigh_corners(const char *table, const guint32 *offsets, con
                 b = PAIRWISE(unpackhi_epi64, early[0], early[1]);
     const Lanes c = PAIRWISE(unpacklo_epi64, late[0], late[1]),
                 d = PAIRWISE(unpackhi_epi64, late[0], late[1]);
-    Lanes result = {0};
+    Lanes result = {};
 
     for (int k = 0; k < 3; k++) {
         Lanes ab = (a >> 10 * k & 1023) | ((k < 2 ? b << (16 - 10 * k) : b >> 4) & 1023 << 16);

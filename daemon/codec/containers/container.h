@@ -48,9 +48,7 @@ typedef enum {
 } Tail;
 
 /* Fewer zeros than this are the natural end of compressed data. */
-enum {
-    TAIL_LEAST_ZEROS = 32
-};
+constexpr int TAIL_LEAST_ZEROS = 32;
 
 /* Any member may be NULL. */
 typedef struct {

@@ -71,7 +71,7 @@ static void skip(j_decompress_ptr jpeg, long count)
     decoder->source.bytes_in_buffer = 0;
 }
 
-static void do_nothing(G_GNUC_UNUSED j_decompress_ptr jpeg)
+static void do_nothing([[maybe_unused]] j_decompress_ptr jpeg)
 {
 }
 
@@ -133,7 +133,7 @@ static gboolean find_end(const Decoder *decoder, gboolean *padded)
     return FALSE;
 }
 
-static gboolean read_facts(Reader *file, FileFacts *facts, G_GNUC_UNUSED GError **error)
+static gboolean read_facts(Reader *file, FileFacts *facts, [[maybe_unused]] GError **error)
 {
     g_autoptr(Decoder) decoder = g_new0(Decoder, 1);
     const struct jpeg_decompress_struct *jpeg = &decoder->jpeg;

@@ -5,7 +5,7 @@
 #include "vips-op/common/colorimetry.h"
 
 /* After its version, the header is a list of: name, type, size and value. */
-static gboolean read_exr_facts(Reader *file, FileFacts *facts, G_GNUC_UNUSED GError **error)
+static gboolean read_exr_facts(Reader *file, FileFacts *facts, [[maybe_unused]] GError **error)
 {
     enum {
         FIRST_ATTRIBUTE = 8,

@@ -6,11 +6,9 @@
 
 #include <math.h>
 
-enum {
-    FIRST_CHUNK = 8,
-    COLOUR_TYPE_AT = 25,
-    HAS_COLOUR = 2
-};
+constexpr int FIRST_CHUNK = 8;
+constexpr int COLOUR_TYPE_AT = 25;
+constexpr int HAS_COLOUR = 2;
 
 /* Where the data of the first chunk of a type starts, or 0. The search ends at a chunk of the type
  * last, or where there is no chunk. */
@@ -78,7 +76,7 @@ static gboolean read_facts(Reader *file, FileFacts *facts, GError **error)
                  file->path));
 }
 
-static Tail judge_tail(Reader *file, G_GNUC_UNUSED gint64 content)
+static Tail judge_tail(Reader *file, [[maybe_unused]] gint64 content)
 {
     return find_chunk(file, "IEND", "IEND") ? TAIL_WHOLE : TAIL_CUT;
 }

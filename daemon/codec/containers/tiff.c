@@ -3,9 +3,7 @@
 #include "daemon/codec/containers/tiff_tail.h"
 #include "vips-op/common/meaning.h"
 
-enum {
-    PHOTOMETRIC_LINEAR_RAW = 34892
-};
+constexpr int PHOTOMETRIC_LINEAR_RAW = 34892;
 
 /* libvips knows a TIFF by its directory, which a partial copy often lacks. */
 static gboolean recognise(Reader *file)
@@ -115,7 +113,7 @@ static ByteRange find_extra_samples(Reader *file, TIFF *tiff)
         }
         at += 4 + 2 * word;
     }
-    return (ByteRange){0};
+    return (ByteRange){};
 }
 
 /* Returns whether the page's channels are those of the pages before it. */
@@ -185,10 +183,10 @@ static ByteRange find_raw_pixels(const Reader *file, TIFF *tiff)
         const guint64 bytes = TIFFGetStrileByteCount(tiff, i);
         if (TIFFGetStrileOffset(tiff, i) != end || end > size || bytes > size - end ||
             (i + 1 < strips && bytes != TIFFStripSize64(tiff)))
-            return (ByteRange){0};
+            return (ByteRange){};
         end += bytes;
     }
-    return strips ? (ByteRange){(gint64)start, (gint64)end} : (ByteRange){0};
+    return strips ? (ByteRange){(gint64)start, (gint64)end} : (ByteRange){};
 }
 
 static gboolean list_pages(Reader *file, FileFacts *facts, GError **error)
@@ -207,7 +205,7 @@ static gboolean list_pages(Reader *file, FileFacts *facts, GError **error)
             facts->pages_differ |=
                 !take_extra_samples(file, tiff, facts) ||
                 (g_bytes_get_size(profile) && !g_bytes_equal(profile, first_profile));
-            facts->raw = facts->pages->len ? (ByteRange){0} : find_raw_pixels(file, tiff);
+            facts->raw = facts->pages->len ? (ByteRange){} : find_raw_pixels(file, tiff);
             facts->raw_is_swapped = TIFFIsByteSwapped(tiff);
             g_array_append_val(facts->pages, page);
         }
@@ -242,7 +240,7 @@ static gboolean state_extra_samples(Reader *file, VipsImage *image, GError **err
     for (int i = 0; i < count; i++)
         kinds[i] = bhl_extra_kind(image, colours + i);
     do {
-        const ByteRange range = tiff ? find_extra_samples(file, tiff) : (ByteRange){0};
+        const ByteRange range = tiff ? find_extra_samples(file, tiff) : (ByteRange){};
         const gssize size = count * (gssize)sizeof *kinds;
         if (range.end - range.start != size)
             return fail(error, FAULT_SYSTEM, "cannot mark the extra channels of %s", file->path);

@@ -1,10 +1,8 @@
 #include "daemon/codec/containers/container.h"
 
-enum {
-    FIRST_CHUNK = 12,
-    CHUNK_HEAD = 8,
-    FRAME_HEAD = 24 /* an animation's frame has chunks of its own after this */
-};
+constexpr int FIRST_CHUNK = 12;
+constexpr int CHUNK_HEAD = 8;
+constexpr int FRAME_HEAD = 24; /* an animation's frame has chunks of its own after this */
 
 static gint64 chunk_end(Reader *file, gint64 at)
 {
@@ -18,7 +16,7 @@ static gboolean holds_pixels(Reader *file, gint64 at)
     return reader_has(file, at, "VP8 ") || reader_has(file, at, "VP8L");
 }
 
-static gboolean read_facts(Reader *file, FileFacts *facts, G_GNUC_UNUSED GError **error)
+static gboolean read_facts(Reader *file, FileFacts *facts, [[maybe_unused]] GError **error)
 {
     enum {
         MOST_CHUNKS_BEFORE_PIXELS = 16

@@ -5,10 +5,8 @@
 
 #define PLACEHOLDER "bhl keeps this place for EXIF"
 
-enum {
-    /* How far before the description libvips's block can start: a few tags of its own. */
-    MOST_LEAD_BYTES = 512,
-};
+/* How far before the description libvips's block can start: a few tags of its own. */
+constexpr int MOST_LEAD_BYTES = 512;
 
 static void prepare_heif(VipsImage *image, const Blocks *blocks)
 {

@@ -11,18 +11,16 @@
 #define XMP_LABEL "http://ns.adobe.com/xap/1.0/"
 #define EXTENSION_LABEL "http://ns.adobe.com/xmp/extension/"
 
-enum {
-    APP1 = JPEG_APP0 + 1,
-    APP13 = JPEG_APP0 + 13,
-    SEGMENT_BYTES = 65533,
-    /* XMP that is too large for one segment goes on in others. After its label, each has the MD5
-     * digest of the whole extension in hexadecimal, the extension's size, and its own offset. */
-    DIGEST_BYTES = 32,
-    EXTENSION_HEADER = DIGEST_BYTES + 8,
-    /* What the XMP specification allows in the first segment, and room there to name the digest. */
-    PACKET_BYTES = 65502,
-    NOTE_BYTES = 512,
-};
+constexpr int APP1 = JPEG_APP0 + 1;
+constexpr int APP13 = JPEG_APP0 + 13;
+constexpr int SEGMENT_BYTES = 65533;
+/* XMP that is too large for one segment goes on in others. After its label, each has the MD5
+ * digest of the whole extension in hexadecimal, the extension's size, and its own offset. */
+constexpr int DIGEST_BYTES = 32;
+constexpr int EXTENSION_HEADER = DIGEST_BYTES + 8;
+/* What the XMP specification allows in the first segment, and room there to name the digest. */
+constexpr int PACKET_BYTES = 65502;
+constexpr int NOTE_BYTES = 512;
 
 static const BhlXmpProperty extension_note = {BHL_XMP_NOTE, "xmpNote", "HasExtendedXMP"};
 
@@ -114,7 +112,7 @@ static void give_up(j_common_ptr decoder)
 }
 
 /* The loader reads the same header, and reports on it. */
-static void keep_quiet(G_GNUC_UNUSED j_common_ptr decoder)
+static void keep_quiet([[maybe_unused]] j_common_ptr decoder)
 {
 }
 

@@ -11,11 +11,9 @@
     "\0\0\0\x0cJXL \r\n\x87\n\0\0\0\x14"                                                           \
     "ftypjxl \0\0\0\0jxl "
 
-enum {
-    BOX_HEADER = 8,
-    LONG_BOX_HEADER = 16,
-    UUID_BYTES = 16,
-};
+constexpr int BOX_HEADER = 8;
+constexpr int LONG_BOX_HEADER = 16;
+constexpr int UUID_BYTES = 16;
 
 static GByteArray *decompressed(const guint8 *data, gsize size)
 {
@@ -68,8 +66,8 @@ static void read_boxes(Fd fd, Blocks *blocks)
 {
     static const char *const wanted[] = {"Exif", "xml ", "uuid", "brob", NULL};
     const guint64 end = MAX(lseek(fd, 0, SEEK_END), 0);
-    guint8 header[LONG_BOX_HEADER] = {0};
-    char type[5] = {0};
+    guint8 header[LONG_BOX_HEADER] = {};
+    char type[5] = {};
 
     for (guint64 at = 0, size = 0; pread(fd, header, sizeof header, (off_t)at) >= BOX_HEADER;
          at += size) {

@@ -8,11 +8,9 @@
 
 /* A chunk is a 32-bit size, a type, the content and a checksum. libpng would have to decode the
  * pixels to reach the chunks that follow them, where ImageMagick puts its own. */
-enum {
-    SIGNATURE_BYTES = 8,
-    CHUNK_HEADER = 8,
-    CHUNK_FRAME = 12,
-};
+constexpr int SIGNATURE_BYTES = 8;
+constexpr int CHUNK_HEADER = 8;
+constexpr int CHUNK_FRAME = 12;
 
 static GString *inflated(const char *data, gsize size)
 {
@@ -105,7 +103,7 @@ static void read_png(Fd fd, Blocks *blocks)
 {
     static const char *const texts[] = {"tEXt", "zTXt", "iTXt", NULL};
     g_autoptr(GByteArray) credits = g_byte_array_new();
-    char header[CHUNK_HEADER + 1] = {0};
+    char header[CHUNK_HEADER + 1] = {};
     const char *type = header + 4;
 
     for (off_t at = SIGNATURE_BYTES; pread(fd, header, CHUNK_HEADER, at) == CHUNK_HEADER &&

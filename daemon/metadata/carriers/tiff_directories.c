@@ -69,7 +69,7 @@ static void to_fraction(double value, double precision, guint32 fraction[2])
 static void read_tag(TIFF *tiff, guint32 tag, ExifContent *directory)
 {
     const TIFFField *field = TIFFFindField(tiff, tag, TIFF_ANY);
-    Values values = {0};
+    Values values = {};
 
     if (!field || tag == EXIF_TAG_INTEROPERABILITY_IFD_POINTER || !get_values(tiff, field, &values))
         return;
@@ -99,7 +99,7 @@ static void read_directory(TIFF *tiff, ExifContent *directory)
 static void read_block(TIFF *tiff, guint32 tag, GBytes **block)
 {
     const TIFFField *field = TIFFFindField(tiff, tag, TIFF_ANY);
-    Values values = {0};
+    Values values = {};
 
     if (field && get_values(tiff, field, &values))
         block_offer(block, values.data, values.count);

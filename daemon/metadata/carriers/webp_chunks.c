@@ -4,7 +4,7 @@
 
 static gboolean set_chunk(WebPMux *mux, const char *type, GBytes *block)
 {
-    WebPData data = {0};
+    WebPData data = {};
 
     if (block)
         data.bytes = g_bytes_get_data(block, &data.size);
@@ -14,7 +14,7 @@ static gboolean set_chunk(WebPMux *mux, const char *type, GBytes *block)
 static GByteArray *with_blocks(const GByteArray *file, const Blocks *blocks)
 {
     WebPMux *mux = WebPMuxCreate(&(WebPData){file->data, file->len}, FALSE);
-    WebPData whole = {0};
+    WebPData whole = {};
     GByteArray *out = NULL;
 
     if (mux && set_chunk(mux, "EXIF", blocks->exif) && set_chunk(mux, "XMP ", blocks->xmp) &&

@@ -4,10 +4,8 @@
 
 /* A resource is a signature, a 16-bit id, a counted name, a 32-bit size and the content. The name
  * and the content are each padded to an even length. */
-enum {
-    NAME_AT = 6,
-    SHORTEST = 12,
-};
+constexpr int NAME_AT = 6;
+constexpr int SHORTEST = 12;
 
 static gboolean has_signature(const guint8 *start)
 {
@@ -52,7 +50,7 @@ GBytes *bhl_photoshop_filter(GBytes *list, gboolean (*wanted)(guint id))
 {
     GByteArray *kept = g_byte_array_new();
 
-    for (BhlResource resource = {0}; bhl_photoshop_next(list, &resource);)
+    for (BhlResource resource = {}; bhl_photoshop_next(list, &resource);)
         if (wanted(resource.id))
             append_padded(kept, resource.start, resource.length);
     return g_byte_array_free_to_bytes(kept);

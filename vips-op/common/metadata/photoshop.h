@@ -6,9 +6,7 @@
 /* What precedes the list in a JPEG segment, with its NUL. */
 #define BHL_PHOTOSHOP_LABEL "Photoshop 3.0"
 
-enum {
-    BHL_PHOTOSHOP_IPTC = 1028,
-};
+constexpr int BHL_PHOTOSHOP_IPTC = 1028;
 
 typedef struct {
     guint id;

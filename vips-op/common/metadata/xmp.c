@@ -8,10 +8,8 @@
 #define PACKET_START "<?xpacket begin=\"\xef\xbb\xbf\" id=\"W5M0MpCehiHzreSzNTczkc9d\"?>\n"
 #define PACKET_END "\n<?xpacket end=\"w\"?>"
 
-enum {
-    /* Levels of elements. Real packets have a dozen, and the walks here are recursive. */
-    DEEPEST = 200,
-};
+/* Levels of elements. Real packets have a dozen, and the walks here are recursive. */
+constexpr int DEEPEST = 200;
 
 struct BhlXmp {
     xmlDoc *document;
@@ -59,8 +57,9 @@ static gboolean is_shallow(xmlNode *element, int depth)
 }
 
 /* XMP allows no document type, and so no entities. */
-static void refuse_type(void *parser, G_GNUC_UNUSED const xmlChar *name,
-                        G_GNUC_UNUSED const xmlChar *public, G_GNUC_UNUSED const xmlChar *system)
+static void refuse_type(void *parser, [[maybe_unused]] const xmlChar *name,
+                        [[maybe_unused]] const xmlChar *public,
+                        [[maybe_unused]] const xmlChar *system)
 {
     xmlStopParser(parser);
 }
