@@ -60,6 +60,20 @@ gboolean bhl_table_fits_8(const BhlTable *table)
     return !outside;
 }
 
+/* The two words of a corner, red's in the lower half. */
+static guint32 pack_corner(const float *node)
+{
+    const guint32 blue = quarter_levels(node[2]);
+
+    return quarter_levels(node[0]) | blue >> 5 << 10 |
+           (quarter_levels(node[1]) << 5 | (blue & 31)) << 16;
+}
+
+static inline BhlCorners join_corners(guint32 a, guint32 b, guint32 c, guint32 d)
+{
+    return (BhlCorners){{a, b, c, d}, {a >> 16, b >> 16, c >> 16, d >> 16}};
+}
+
 BhlTable8 *bhl_table_to_8(const BhlTable *table)
 {
     const int size = table->size, cells = size - 1;
@@ -67,24 +81,20 @@ BhlTable8 *bhl_table_to_8(const BhlTable *table)
     g_autofree guint32 *nodes = g_new0(guint32, bhl_table_count(table));
     BhlTable8 *narrow =
         bhl_pages_alloc(sizeof *narrow + sizeof *narrow->corners * 6 * cells * cells * cells);
-    guint32(*corners)[4] = narrow->corners;
+    BhlCorners *corners = narrow->corners;
 
     g_assert(size <= BHL_TABLE8_MAX_SIZE);
     narrow->size = size;
     for (int i = 0; i < bhl_table_count(table); i++)
-        nodes[i] = quarter_levels(table->nodes[4 * i]) |
-                   quarter_levels(table->nodes[4 * i + 1]) << 10 |
-                   quarter_levels(table->nodes[4 * i + 2]) << 20;
+        nodes[i] = pack_corner(table->nodes + 4 * i);
     for (int line = 0; line < cells * cells; line++) {
         const guint32 *node = nodes + line / cells * stride[2] + line % cells * stride[1];
         for (int x = 0; x < cells; x++, node++)
 #pragma GCC unroll 6
-            for (int walk = 0; walk < 6; walk++, corners++) {
+            for (int walk = 0; walk < 6; walk++) {
                 const int first = walk / 2, last = (first + 1 + walk % 2) % 3; /* axes */
-                (*corners)[0] = node[0];
-                (*corners)[1] = node[stride[first]];
-                (*corners)[2] = node[diagonal - stride[last]];
-                (*corners)[3] = node[diagonal];
+                *corners++ = join_corners(node[0], node[stride[first]],
+                                          node[diagonal - stride[last]], node[diagonal]);
             }
     }
     return narrow;

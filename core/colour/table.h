@@ -10,17 +10,22 @@ constexpr int BHL_INK_NODES = 17;
 constexpr int BHL_BLACK_NODES = 65;
 
 typedef struct {
-    int size;                  /* nodes along each axis, from 2 to BHL_TABLE_MAX_SIZE */
-    alignas(16) float nodes[]; /* 4 floats a node, the last for a fourth ink; the first axis runs
-                                   fastest */
+    int size; /* nodes along each axis, from 2 to BHL_TABLE_MAX_SIZE */
+    /* 4 floats a node, the last for a fourth ink. The first axis runs fastest. */
+    alignas(16) float nodes[];
 } BhlTable;
 
-/* The same for 8-bit pixels, laid out so that a pixel needs one load and no gather: each cell has
- * six tetrahedra, and each of those its four corners in the order of the walk; see lookup.h. A
- * corner is three 10-bit fields, in quarters of a level. */
+/* A tetrahedron's four corners in the order of the walk; see lookup.h. Each channel has 10 bits, in
+ * quarters of a level. Blue is split so that two neighbours' values can be weighed in one step. */
 typedef struct {
-    int size; /* up to BHL_TABLE8_MAX_SIZE */
-    alignas(16) guint32 corners[][4];
+    alignas(16) guint16 red[4]; /* below the upper five bits of blue */
+    guint16 green[4];           /* above the lower five */
+} BhlCorners;
+
+/* A table for 8-bit pixels, laid out so that a pixel needs one load and no gather. */
+typedef struct {
+    int size;             /* up to BHL_TABLE8_MAX_SIZE */
+    BhlCorners corners[]; /* of the six tetrahedra of each cell */
 } BhlTable8;
 
 /* From CMYK to triples, with nodes as in a BhlTable. Cyan runs fastest. */

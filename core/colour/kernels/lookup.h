@@ -27,14 +27,16 @@ static void lookup8(const BhlTable8 *table, const guint8 *in, guint8 *out, int n
         int walk = f[0] == high   ? f[1] > f[2]
                    : f[1] == high ? 2 + (f[2] > f[0])
                                   : 4 + (f[0] > f[1]);
-        const guint32 *corner = table->corners[at + walk];
-        for (int k = 0; k < 3; k++) {
-            guint32 sum = (256 - high) * (corner[0] >> 10 * k & 1023) +
-                          (high - middle) * (corner[1] >> 10 * k & 1023) +
-                          (middle - low) * (corner[2] >> 10 * k & 1023) +
-                          low * (corner[3] >> 10 * k & 1023);
-            out[k] = (sum + 512) >> 10;
+        const BhlCorners *corners = table->corners + at + walk;
+        const int weight[4] = {256 - high, high - middle, middle - low, low};
+        int sum[3] = {512, 512, 512};
+        for (int c = 0; c < 4; c++) {
+            sum[0] += weight[c] * (corners->red[c] & 1023);
+            sum[1] += weight[c] * (corners->green[c] >> 5);
+            sum[2] += weight[c] * (corners->red[c] >> 10 << 5 | (corners->green[c] & 31));
         }
+        for (int k = 0; k < 3; k++)
+            out[k] = sum[k] >> 10;
     }
 }
 

@@ -5,8 +5,8 @@
 
 #include <immintrin.h>
 
-/* Within each 128 bits: four triples to a 32-bit lane each, and back. */
-#define SPREAD _mm_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1)
+/* Within each 128 bits: four triples to a lane for each channel, and four lanes to triples. */
+#define SPREAD _mm_setr_epi8(0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11, -1, -1, -1, -1)
 #define SQUEEZE _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1)
 #define CORNERS(i) _mm_load_si128((const __m128i *)(table + offsets[i]))
 
@@ -65,74 +65,93 @@ static inline Lanes load_corners(const char *table, const guint32 *offsets)
 #endif
 
 constexpr int LANES = sizeof(Lanes) / sizeof(gint32);
-constexpr int RUN_VECTORS = 16;
+constexpr int STEP = 2 * LANES; /* pixels */
+constexpr int RUN_STEPS = 8;
 
-/* Gives each pixel's offset in the table, in bytes, and its corners' weights as 16-bit pairs. */
-static inline Lanes find_tetrahedra(int size, Lanes pixels, Lanes weights[2])
+typedef gint16 Words __attribute__((vector_size(sizeof(Lanes))));
+#define WORDWISE(name, a, b) ((Words)PAIRWISE(name, a, b))
+
+/* Of one vector of pixels. */
+typedef struct {
+    union {
+        Lanes offsets; /* in the table, in bytes */
+        guint32 offset[LANES];
+    };
+    Lanes weights[2]; /* of the corners, in pairs; they add up to 2^14 */
+} Tetrahedra;
+
+/* Works on two vectors of pixels at once, as every value fits in 16 bits. */
+static inline void find_tetrahedra(int size, const guint8 *in, Tetrahedra found[2])
 {
-    const int cells = size - 1, scale = level_scale(size);
-    const Lanes zero = {};
-    Lanes cell[3], f[3];
+    const gint16 cells = size - 1, last = cells - 1, scale = level_scale(size);
+    const Words zero = {};
+    const Lanes p = load_triples(in), q = load_triples(in + 3 * LANES);
+    const Lanes red_green = PAIRWISE(unpacklo_epi32, p, q), blue = PAIRWISE(unpackhi_epi32, p, q);
+    const Words levels[3] = {WORDWISE(unpacklo_epi8, red_green, zero),
+                             WORDWISE(unpackhi_epi8, red_green, zero),
+                             WORDWISE(unpacklo_epi8, blue, zero)};
+    Words cell[3], f[3];
 
     for (int k = 0; k < 3; k++) {
-        Lanes position = (PAIRWISE(madd_epi16, pixels >> 8 * k & 255, zero + scale) + 128) >> 8;
-        cell[k] = PAIRWISE(min_epi32, position >> 8, zero + (cells - 1));
-        f[k] = position - (cell[k] << 8);
+        const Words position = WORDWISE(mulhrs_epi16, levels[k] << 7, zero + scale);
+        cell[k] = WORDWISE(min_epi16, position >> 8, zero + last);
+        f[k] = (position - (cell[k] << 8)) << 6;
     }
-    Lanes high = PAIRWISE(max_epi32, PAIRWISE(max_epi32, f[0], f[1]), f[2]);
-    Lanes low = PAIRWISE(min_epi32, PAIRWISE(min_epi32, f[0], f[1]), f[2]);
-    Lanes middle = f[0] ^ f[1] ^ f[2] ^ high ^ low;
+    const Words high = WORDWISE(max_epi16, WORDWISE(max_epi16, f[0], f[1]), f[2]);
+    const Words low = WORDWISE(min_epi16, WORDWISE(min_epi16, f[0], f[1]), f[2]);
+    const Words middle = f[0] ^ f[1] ^ f[2] ^ high ^ low;
     /* True is -1. */
-    Lanes first = f[0] == high, second = f[1] == high;
-    Lanes later = (second & (2 - (f[2] > f[0]))) | (~second & (4 - (f[0] > f[1])));
-    Lanes walk = (first & -(f[1] > f[2])) | (~first & later);
+    const Words first = f[0] == high, second = f[1] == high;
+    const Words later = (second & (2 - (f[2] > f[0]))) | (~second & (4 - (f[0] > f[1])));
+    const Words along = 6 * cell[0] + ((first & -(f[1] > f[2])) | (~first & later));
+    const Words line = cell[1] + cells * cell[2];
+    const Lanes strides = (Lanes){} + (int)sizeof(BhlCorners) * (1 | 6 * cells << 16);
 
-    weights[0] = (256 - high) | (high - middle) << 16;
-    weights[1] = (middle - low) | low << 16;
-    return (PAIRWISE(madd_epi16, cell[0] | cell[1] << 16, zero + (6 | 6 * cells << 16)) +
-            PAIRWISE(madd_epi16, cell[2], zero + 6 * cells * cells) + walk)
-           << 4;
+    found[0].offsets = PAIRWISE(madd_epi16, PAIRWISE(unpacklo_epi16, along, line), strides);
+    found[1].offsets = PAIRWISE(madd_epi16, PAIRWISE(unpackhi_epi16, along, line), strides);
+    found[0].weights[0] = PAIRWISE(unpacklo_epi16, (1 << 14) - high, high - middle);
+    found[1].weights[0] = PAIRWISE(unpackhi_epi16, (1 << 14) - high, high - middle);
+    found[0].weights[1] = PAIRWISE(unpacklo_epi16, middle - low, low);
+    found[1].weights[1] = PAIRWISE(unpackhi_epi16, middle - low, low);
 }
 
-static inline Lanes weigh_corners(const char *table, const guint32 *offsets, const Lanes weights[2])
+static inline Lanes weigh_corners(const char *table, const Tetrahedra *found)
 {
+    const guint32 *offsets = found->offset;
     const Lanes p = load_corners(table, offsets), q = load_corners(table, offsets + 1);
     const Lanes r = load_corners(table, offsets + 2), s = load_corners(table, offsets + 3);
-    const Lanes early[2] = {PAIRWISE(unpacklo_epi32, p, q), PAIRWISE(unpacklo_epi32, r, s)};
-    const Lanes late[2] = {PAIRWISE(unpackhi_epi32, p, q), PAIRWISE(unpackhi_epi32, r, s)};
-    const Lanes a = PAIRWISE(unpacklo_epi64, early[0], early[1]),
-                b = PAIRWISE(unpackhi_epi64, early[0], early[1]);
-    const Lanes c = PAIRWISE(unpacklo_epi64, late[0], late[1]),
-                d = PAIRWISE(unpackhi_epi64, late[0], late[1]);
-    Lanes result = {};
+    const Lanes reds[2] = {PAIRWISE(unpacklo_epi32, p, q), PAIRWISE(unpacklo_epi32, r, s)};
+    const Lanes greens[2] = {PAIRWISE(unpackhi_epi32, p, q), PAIRWISE(unpackhi_epi32, r, s)};
+    /* Each sum starts at half a level. Green's are 32 times the others. */
+    Lanes red = (Lanes){} + (1 << 15), green = red << 5, blue = red;
 
-    for (int k = 0; k < 3; k++) {
-        Lanes ab = (a >> 10 * k & 1023) | ((k < 2 ? b << (16 - 10 * k) : b >> 4) & 1023 << 16);
-        Lanes cd = (c >> 10 * k & 1023) | ((k < 2 ? d << (16 - 10 * k) : d >> 4) & 1023 << 16);
-        result |=
-            (PAIRWISE(madd_epi16, ab, weights[0]) + PAIRWISE(madd_epi16, cd, weights[1]) + 512) >>
-            10 << 8 * k;
+    for (int pair = 0; pair < 2; pair++) {
+        const Words upper = pair ? WORDWISE(unpackhi_epi64, reds[0], reds[1])
+                                 : WORDWISE(unpacklo_epi64, reds[0], reds[1]);
+        const Words lower = pair ? WORDWISE(unpackhi_epi64, greens[0], greens[1])
+                                 : WORDWISE(unpacklo_epi64, greens[0], greens[1]);
+        red += PAIRWISE(madd_epi16, upper & 1023, found->weights[pair]);
+        green += PAIRWISE(madd_epi16, lower & ~31, found->weights[pair]);
+        blue += PAIRWISE(madd_epi16, (upper >> 5 & ~31) | (lower & 31), found->weights[pair]);
     }
-    return result;
+    return red >> 16 | (green >> 13 & 0xff00) | (blue & 0xff0000);
 }
 
 /* Offsets go by way of memory, a run ahead of their use, as taking them out of a vector is slow. */
 static void lookup8_x86(const BhlTable8 *table, const guint8 *in, guint8 *out, int n)
 {
-    union {
-        Lanes vectors[RUN_VECTORS];
-        guint32 each[RUN_VECTORS * LANES];
-    } offsets;
-    Lanes weights[RUN_VECTORS][2];
+    Tetrahedra found[2 * RUN_STEPS];
 
-    while (n >= LANES) {
-        const int count = MIN(n / LANES, RUN_VECTORS);
-        for (int v = 0; v < count; v++, in += 3 * LANES)
-            offsets.vectors[v] = find_tetrahedra(table->size, load_triples(in), weights[v]);
-        for (int v = 0; v < count; v++, out += 3 * LANES)
-            store_triples(out, weigh_corners((const char *)table->corners, offsets.each + v * LANES,
-                                             weights[v]));
-        n -= count * LANES;
+    while (n >= STEP) {
+        const int steps = MIN(n / STEP, RUN_STEPS);
+        for (int v = 0; v < 2 * steps; v += 2, in += 3 * STEP) {
+            /* Waiting for the output's memory would take a fifth of the time. */
+            __builtin_prefetch(out + 3 * LANES * (v + 2 * RUN_STEPS), 1);
+            find_tetrahedra(table->size, in, found + v);
+        }
+        for (int v = 0; v < 2 * steps; v++, out += 3 * LANES)
+            store_triples(out, weigh_corners((const char *)table->corners, found + v));
+        n -= steps * STEP;
     }
     lookup8(table, in, out, n);
 }
