@@ -2,3 +2,4 @@ core_sources += files(
   'distances.c',
   'ssim.c',
 )
+kernel_sources += files('kernels.c')

@@ -58,25 +58,26 @@ static gboolean read_all(const BhlOperation *operation, Readings *readings, GErr
     return TRUE;
 }
 
-/* Colours outside sRGB get values outside 0 to 1. */
+/* Colours outside sRGB get values outside 0 to 1. srgb is NULL if that is the picture's space. */
 static void read_as_srgb(const BhlEncoding *encoding, const BhlSpace *srgb, const VipsPel *pixels,
                          const BhlColours *row)
 {
     const gsize pixel_bytes = bhl_encoding_pixel_bytes(encoding);
-    const gboolean convert = !bhl_space_equal(&encoding->space, srgb);
     float triples[3 * BHL_BLOCK];
 
     for (int start = 0; start < row->n; start += BHL_BLOCK) {
         const BhlColours part = bhl_colours_view(row, start, BHL_BLOCK);
         bhl_encoding_read(encoding, pixels + start * pixel_bytes, triples, part.n);
         bhl_colour_kernels()->unpack(encoding->depth, triples, &part);
-        if (convert) {
+        if (srgb) {
             bhl_space_to_linear(&encoding->space, &part);
             bhl_space_change_primaries(&encoding->space, srgb, &part);
             bhl_space_from_linear(srgb, &part);
         }
     }
     for (int i = 0; i < row->n; i++)
+        row->weight[i] = 1;
+    for (int i = 0; encoding->alpha_band && i < row->n; i++)
         row->weight[i] = bhl_encoding_opacity(encoding, pixels + i * pixel_bytes);
 }
 
@@ -96,7 +97,7 @@ typedef struct {
     const BhlPicture *source, *result;
     BhlColours *before, *after;
     BhlSsim *window_sums;
-    BhlSpace srgb;
+    const BhlSpace *srgb[2]; /* for read_as_srgb(), of the source and the result */
 } Rows;
 
 static gboolean compare_row(gpointer state, int y, const VipsPel *pixels, GError **error)
@@ -107,9 +108,12 @@ static gboolean compare_row(gpointer state, int y, const VipsPel *pixels, GError
 
     if (vips_region_prepare(region, &(VipsRect){0, y, rows->after->n, 1}))
         return bhl_vips_failed(error);
-    read_as_srgb(rows->source->encoding, &rows->srgb, pixels, rows->before);
-    read_as_srgb(rows->result->encoding, &rows->srgb, VIPS_REGION_ADDR(region, 0, y), rows->after);
-    drop_wild_pixels(rows->before, rows->after);
+    read_as_srgb(rows->source->encoding, rows->srgb[0], pixels, rows->before);
+    read_as_srgb(rows->result->encoding, rows->srgb[1], VIPS_REGION_ADDR(region, 0, y),
+                 rows->after);
+    if (rows->source->encoding->depth == BHL_DEPTH_FLOAT ||
+        rows->result->encoding->depth == BHL_DEPTH_FLOAT)
+        drop_wild_pixels(rows->before, rows->after);
     bhl_ssim_add_row(rows->window_sums, rows->before, rows->after);
     return TRUE;
 }
@@ -120,8 +124,11 @@ static BhlSsim *compare_rows(const BhlPicture *source, const BhlPicture *result,
     g_autoptr(BhlColours) before = bhl_colours_new(source->image->Xsize);
     g_autoptr(BhlColours) after = bhl_colours_new(source->image->Xsize);
     Rows rows = {source, result, before, after, window_sums};
+    BhlSpace srgb;
 
-    bhl_space_init_srgb(&rows.srgb);
+    bhl_space_init_srgb(&srgb);
+    rows.srgb[0] = bhl_space_equal(&source->encoding->space, &srgb) ? NULL : &srgb;
+    rows.srgb[1] = bhl_space_equal(&result->encoding->space, &srgb) ? NULL : &srgb;
     return bhl_spool(source->image, compare_row, &rows, NULL, error) ? g_steal_pointer(&window_sums)
                                                                      : NULL;
 }
