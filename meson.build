@@ -9,7 +9,7 @@ least_version = {'gcc': '16', 'clang': '22'}.get(cc.get_id(), '0')
 if cc.version().version_compare('<' + least_version)
   error('bhl is written in C23, and needs GCC 16 or Clang 22; name one in CC')
 endif
-# Debian's Meson is older than this name of the standard.
+# Debian's Meson is older than this name of the standard, so c_std cannot give it.
 add_project_arguments(
   '-std=gnu23', '-D_GNU_SOURCE', '-DBHL_VERSION="@0@"'.format(meson.project_version()),
   '-Wshadow', '-Wmissing-prototypes', '-Wno-missing-field-initializers',

@@ -25,13 +25,18 @@ if host_machine.cpu_family() == 'x86_64'
                '-mprefer-vector-width=512'],
   }
 endif
+# Left to itself, GCC fuses the products of a loop's last few pixels differently from the rest, so
+# that a pixel would depend on where its tile ends. The networks need that freedom for their speed.
+kernel_sets = {'kernels': [kernel_sources, []], 'pixels': [pixel_sources, ['-ffp-contract=on']]}
 kernels = []
 foreach tier, tier_args : tiers
-  kernels += static_library('kernels-' + tier, kernel_sources,
-    c_args: core_args + tier_args + ['-DBHL_COMPILING_' + tier.to_upper()],
-    include_directories: root_include,
-    gnu_symbol_visibility: 'hidden',
-    dependencies: glib)
+  foreach name, set : kernel_sets
+    kernels += static_library(name + '-' + tier, set[0],
+      c_args: core_args + set[1] + tier_args + ['-DBHL_COMPILING_' + tier.to_upper()],
+      include_directories: root_include,
+      gnu_symbol_visibility: 'hidden',
+      dependencies: glib)
+  endforeach
 endforeach
 
 core = static_library('core', core_sources,

@@ -5,4 +5,4 @@ core_sources += files(
   'space.c',
   'table.c',
 )
-kernel_sources += files('kernels/tier.c')
+pixel_sources = files('kernels/tier.c')
