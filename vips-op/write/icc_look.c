@@ -1,4 +1,5 @@
 /* Looks as ICC profiles. docs/formats.md describes the three kinds. */
+#include "core/base/arithmetic.h"
 #include "vips-op/common/failure.h"
 #include "vips-op/cube/cube.h"
 #include "vips-op/read/profile.h"
@@ -193,13 +194,20 @@ static gboolean read_space(BhlProfile *profile, BhlCube *cube)
     return TRUE;
 }
 
-/* From RGB to RGB, in the space that this gives to cube. */
-static cmsHTRANSFORM new_transform(BhlProfile *profile, BhlCube *cube, GError **error)
+static gboolean is_abstract(BhlProfile *profile)
 {
     const cmsProfileClassSignature class = cmsGetDeviceClass(profile);
-    const gboolean link = class == cmsSigLinkClass, ours = read_space(profile, cube);
+
+    return class == cmsSigAbstractClass ||
+           (class == cmsSigLinkClass && cmsGetColorSpace(profile) == cmsSigLabData);
+}
+
+/* From Lab to Lab if the profile is abstract, and otherwise from RGB to RGB. Gives cube a space. */
+static cmsHTRANSFORM new_transform(BhlProfile *profile, BhlCube *cube, GError **error)
+{
+    const gboolean link = cmsGetDeviceClass(profile) == cmsSigLinkClass;
+    const gboolean abstract = is_abstract(profile), ours = read_space(profile, cube);
     const cmsColorSpaceSignature from = cmsGetColorSpace(profile);
-    const gboolean abstract = class == cmsSigAbstractClass || (link && from == cmsSigLabData);
 
     if (!abstract && !link && !ours) {
         bhl_refuse(error, "it describes a colour space or a device, and is not a look; a look is "
@@ -216,13 +224,10 @@ static cmsHTRANSFORM new_transform(BhlProfile *profile, BhlCube *cube, GError **
     }
     g_autoptr(BhlProfile) space =
         cube->profile ? bhl_profile_open(cube->profile, NULL) : cmsCreate_sRGBProfile();
-    cmsHPROFILE chain[] = {space, profile, space};
+    const cmsUInt32Number type = abstract ? TYPE_Lab_FLT : TYPE_RGB_16;
     cmsHTRANSFORM transform =
-        space ? cmsCreateMultiprofileTransform(chain + !abstract,
-                                               abstract ? 3
-                                               : link   ? 1
-                                                        : 2,
-                                               TYPE_RGB_16, TYPE_RGB_16,
+        space ? cmsCreateMultiprofileTransform((cmsHPROFILE[]){profile, space},
+                                               abstract || link ? 1 : 2, type, type,
                                                INTENT_RELATIVE_COLORIMETRIC, cmsFLAGS_NOOPTIMIZE)
               : NULL;
     if (!transform)
@@ -230,13 +235,34 @@ static cmsHTRANSFORM new_transform(BhlProfile *profile, BhlCube *cube, GError **
     return transform;
 }
 
-static void transform_nodes(gconstpointer transform, const BhlColours *colours)
-{
-    guint16 triples[3 * BHL_BLOCK];
+typedef struct {
+    cmsHTRANSFORM transform;
+    const BhlSpace *through_lab; /* the space of the nodes if the transform takes Lab, or NULL */
+} Decoding;
 
-    bhl_colour_kernels()->pack(BHL_DEPTH_16, colours, triples);
-    cmsDoTransform((cmsHTRANSFORM)transform, triples, triples, colours->n);
-    bhl_colour_kernels()->unpack(BHL_DEPTH_16, triples, colours);
+/* Little-CMS could go to Lab and back itself, but would take three times as long. */
+static void transform_nodes(gconstpointer state, const BhlColours *colours)
+{
+    const Decoding *decoding = state;
+    const BhlSpace *space = decoding->through_lab;
+    const BhlDepth depth = space ? BHL_DEPTH_FLOAT : BHL_DEPTH_16;
+    union {
+        float lab[3 * BHL_BLOCK];
+        guint16 rgb[3 * BHL_BLOCK];
+    } triples;
+
+    if (space)
+        bhl_space_to_lab(space, colours);
+    bhl_colour_kernels()->pack(depth, colours, &triples);
+    cmsDoTransform(decoding->transform, &triples, &triples, colours->n);
+    bhl_colour_kernels()->unpack(depth, &triples, colours);
+    if (!space)
+        return;
+    bhl_space_lab_to_linear(space, colours);
+    bhl_space_from_linear(space, colours);
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < colours->n; i++)
+            colours->c[k][i] = clampf(colours->c[k][i], 0, 1);
 }
 
 VipsImage *bhl_icc_look_decode(GBytes *bytes, GError **error)
@@ -251,7 +277,12 @@ VipsImage *bhl_icc_look_decode(GBytes *bytes, GError **error)
     cmsHTRANSFORM transform = new_transform(profile, cube, error);
     if (!transform)
         return NULL;
-    g_autoptr(BhlTable) table = bhl_table_bake(DECODED_SIZE, transform_nodes, transform);
+    BhlSpace wide;
+    const Decoding decoding = {
+        transform, is_abstract(profile) && bhl_profile_to_look_space(cube->profile, &wide, NULL)
+                       ? &wide
+                       : NULL};
+    g_autoptr(BhlTable) table = bhl_table_bake(DECODED_SIZE, transform_nodes, &decoding);
     cmsDeleteTransform(transform);
     bhl_cube_set_table(cube, table, 1);
     return bhl_cube_to_image(cube, error);
