@@ -70,7 +70,8 @@ BhlCorrespondences *bhl_correspondences_find(const BhlOverlay *overlay)
     *found = (BhlCorrespondences){bhl_colours_new(PLACES), bhl_colours_new(PLACES * SIDE * SIDE),
                                   overlay->agreement};
     for (int i = 0; i < shared->n; i++)
-        for (due += shared->weight[i] * PLACES; due >= 1 && place < PLACES; due--, place++) {
+        for (due += shared->weight[i] * PLACES; due >= 1 && place < PLACES; place++) {
+            due--;
             for (int k = 0; k < 3; k++)
                 found->components->c[k][place] = shared->c[k][i];
             found->components->weight[place] = 1.0f / PLACES;

@@ -13,7 +13,7 @@ static Studio *find_studio(const char *path, const Policy *policy, char **shoot,
     g_autofree char *real = realpath(path, NULL);
     g_autofree char *above = g_strdup(real);
 
-    for (char *slash; above && (slash = strrchr(above, '/')); *slash = '\0') {
+    for (char *slash; real && (slash = strrchr(above, '/')); *slash = '\0') {
         g_autoptr(Studio) studio = studio_open(above, policy, NULL);
         if (!studio)
             continue;

@@ -206,7 +206,7 @@ static int enlarge_region(VipsRegion *out, void *sequence, [[maybe_unused]] void
     VipsRegion *small = sequence;
     const VipsRect *area = &out->valid;
     const int width = small->im->Xsize, height = small->im->Ysize;
-    g_autofree int *places = g_new(int, area->width);
+    g_autofree int *places = g_new0(int, area->width);
     const int left = (int)(MAX(place_of(area->left, width, out->im->Xsize), 0) >> 16);
 
     for (int x = 0; x < area->width; x++)

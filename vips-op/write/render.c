@@ -134,7 +134,7 @@ static void render_strip(const Render *render, Worker *worker, VipsRegion *out,
         VipsPel *row = VIPS_REGION_ADDR(out, area->left, area->top + y);
         const VipsPel *source =
             VIPS_REGION_ADDR(worker->in, area->left + margin, area->top + y + margin);
-        if ((has_extras || worker->mask) && render->from != render->to)
+        if (!render->inks && (has_extras || worker->mask) && render->from != render->to)
             source = unchanged_row(render, worker, source,
                                    before.data + (y + margin) * before.stride +
                                        margin * 3 * bhl_depth_bytes(render->from->depth),

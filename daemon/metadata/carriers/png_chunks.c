@@ -34,8 +34,9 @@ static GString *text_of(const char *type, const char *data, gsize size)
 {
     const char *end = data + size, *at = memchr(data, 0, size);
 
-    if (!at || end - ++at < (*type == 'i' ? 4 : 1))
+    if (!at || end - at <= (*type == 'i' ? 4 : 1))
         return NULL;
+    at++;
     const gboolean compressed = *type == 'z' || (*type == 'i' && *at);
     if (*type == 'i' &&
         (!(at = memchr(at + 2, 0, end - at - 2)) || !(at = memchr(at + 1, 0, end - at - 1))))
