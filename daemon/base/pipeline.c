@@ -111,22 +111,27 @@ gboolean pipeline_read_through(VipsImage *image)
     return !vips_sink_disc(image, discard, NULL);
 }
 
-gboolean pipeline_decode(VipsImage **image, GError **error)
-{
-    static void *memory;
-    const gsize most = vips_get_disc_threshold(), size = VIPS_IMAGE_SIZEOF_IMAGE(*image);
+static void *held;
 
-    if (bhl_is_rereadable(*image) || size > most || (*image)->BandFmt != VIPS_FORMAT_UCHAR ||
-        (*image)->Type != VIPS_INTERPRETATION_sRGB)
-        return TRUE;
-    if (!memory) {
-        memory = mmap(NULL, most, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        madvise(memory, most, MADV_HUGEPAGE);
+gboolean pipeline_can_hold(VipsImage *image)
+{
+    const gsize most = vips_get_disc_threshold();
+
+    if (bhl_is_rereadable(image) || VIPS_IMAGE_SIZEOF_IMAGE(image) > most ||
+        image->BandFmt != VIPS_FORMAT_UCHAR || image->Type != VIPS_INTERPRETATION_sRGB)
+        return FALSE;
+    if (!held) {
+        held = mmap(NULL, most, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        madvise(held, most, MADV_HUGEPAGE);
     }
-    if (memory == MAP_FAILED)
-        return TRUE;
-    g_autoptr(VipsImage) decoded = vips_image_new_from_memory(
-        memory, size, (*image)->Xsize, (*image)->Ysize, (*image)->Bands, VIPS_FORMAT_UCHAR);
+    return held != MAP_FAILED;
+}
+
+gboolean pipeline_hold(VipsImage **image, GError **error)
+{
+    g_autoptr(VipsImage) decoded =
+        vips_image_new_from_memory(held, vips_get_disc_threshold(), (*image)->Xsize,
+                                   (*image)->Ysize, (*image)->Bands, VIPS_FORMAT_UCHAR);
     if (!decoded || vips_image_write(*image, decoded))
         return fail_vips(error);
     /* Or libvips would reduce it in short strips, as it must a file. */

@@ -23,9 +23,10 @@ gboolean pipeline_scale(VipsImage **image, double factor, VipsBandFormat format,
 VipsImage *pipeline_join_pages(const GPtrArray *pages, GError **error);
 /* Computes every pixel, from the top down. A failure is left in libvips's error buffer. */
 gboolean pipeline_read_through(VipsImage *image);
-/* Decodes an ordinary picture into memory that the next call uses again; others stay as they are.
- * The operations would take fresh pages each time, which the kernel has to clear. */
-gboolean pipeline_decode(VipsImage **image, GError **error);
+/* Computes an ordinary picture into memory that the next call uses again. The operations would take
+ * fresh pages each time, which the kernel has to clear. */
+gboolean pipeline_can_hold(VipsImage *image);
+gboolean pipeline_hold(VipsImage **image, GError **error);
 
 /* A name under which libvips can open fd. It is never the user's, so it brings no [options]. */
 char *pipeline_name_for(int fd);

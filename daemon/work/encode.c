@@ -53,19 +53,34 @@ static gboolean write_target(VipsImage *result, const Metadata *metadata, Target
     return TRUE;
 }
 
+/* Unless it streams to its one output, a picture has to be kept. Where no fit is needed it is kept
+ * as the result, which saves each output the look-up. The first picture of a process may be its
+ * only one, so it is left to the operation, which needs less memory. */
+static VipsImage *recolour(VipsImage *source, GVariant *options, gboolean once, Choice *choice,
+                           GError **error)
+{
+    static guint pictures;
+    const gboolean streams = method_for(options)->streams;
+    const gboolean hold = pictures++ && !(once && streams) && pipeline_can_hold(source);
+    g_autoptr(GVariant) streamed = options_with(options, "stream", once || hold ? "yes" : NULL);
+    g_autoptr(VipsImage) pixels = g_object_ref(source);
+
+    bhl_spare_memory(source);
+    if (hold && !streams && !pipeline_hold(&pixels, error))
+        return NULL;
+    g_autoptr(VipsImage) result = operation_recolour(pixels, streamed, choice, error);
+    return result && (!hold || !streams || pipeline_hold(&result, error)) ? g_steal_pointer(&result)
+                                                                          : NULL;
+}
+
 static VipsImage *analyse(VipsImage *source, GVariant *options, const GArray *targets,
                           Record *record, GError **error)
 {
     const Target *first = &g_array_index(targets, Target, 0);
     const gboolean once =
         targets->len == 1 && rendition_streams(source, format_of_path(first->path), first->options);
-    g_autoptr(GVariant) streamed = options_with(options, "stream", once ? "yes" : NULL);
     Choice choice = {};
-    g_autoptr(VipsImage) pixels = g_object_ref(source);
-    const gboolean streams = once && method_for(options)->streams;
-    VipsImage *result = streams || pipeline_decode(&pixels, error)
-                            ? operation_recolour(pixels, streamed, &choice, error)
-                            : NULL;
+    VipsImage *result = recolour(source, options, once, &choice, error);
 
     g_free(record->intent);
     record->intent = g_strdup(choice.intent);

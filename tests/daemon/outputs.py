@@ -160,6 +160,16 @@ class Outputs(StudioTest):
         vips("resize", SCRATCH / "srgb.v", SCRATCH / "small.v", 0.5)
         self.assertLess(delta_e(SCRATCH / "small.v", web), 0.7)
 
+    def test_a_workers_first_frame_is_made_like_its_later_ones(self):
+        """They are kept in different ways between their outputs."""
+        outputs = "[output master]\nformat = tiff\n[output web]\nsize = 32"
+        for fit in ("once", "each"):
+            self.shoot(f"fit = {fit}\n{outputs}", frames=("1.jpg", "2.jpg", "3.jpg"))
+            self.run_all("--workers=1")
+            for name in ("master", "web"):
+                files = [path.read_bytes() for path in (self.out / "a" / name).iterdir()]
+                self.assertEqual(files, files[:1] * 3)
+
     def test_metadata(self):
         self.shoot(
             "[output all]\n[output web]\nmetadata = no-location\n[output none]\nmetadata = none"

@@ -57,6 +57,18 @@ class ShortCuts(PixelsTest):
         compressed = self.file("tif", tiff(pixels, compression="zlib"))
         self.assertIn("TMPDIR", self.refusal(compressed, example))
 
+    def test_a_picture_that_may_be_kept_in_memory_needs_no_temporary_space(self):
+        pixels = grainy(1, np.uint8)
+        source = self.file("tif", tiff(pixels, compression="zlib"))
+        example = self.file("tif", tiff(scene(2)))
+        self.env["VIPS_DISC_THRESHOLD"] = str(2 * pixels.nbytes)
+        results = []
+        for folder in (self.root, self.root / "missing"):
+            self.env["TMPDIR"] = str(folder)
+            out = self.transfer(source, "tif", *FIT, example=example)
+            results.append(tifffile.imread(out))
+        np.testing.assert_array_equal(*results)
+
     def test_conversion_to_8_bits_is_exact_but_for_rounding(self):
         colours = np.random.default_rng(1).random((100, 300, 3))
         colours[50:] *= 0.1

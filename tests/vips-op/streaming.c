@@ -42,6 +42,16 @@ START_TEST(one_sequential_image_may_play_several_parts)
                          op("bhl_fit source example", small, picture)));
 }
 
+START_TEST(rows_that_are_not_sampled_are_not_held)
+{
+    VipsImage *large = op("replicate in across=10 down=10", tall_scene(1));
+    VipsImage *example = sequential(save(large, "example.jpg"));
+
+    vips_concurrency_set(2);
+    op("bhl_fit source example example_rect=0,0,100,100", scene(40, 40, 1), example);
+    ck_assert_uint_lt(vips_tracked_get_mem_highwater(), VIPS_IMAGE_SIZEOF_IMAGE(large) / 2);
+}
+
 START_TEST(an_example_that_is_drawn_on_is_read_again)
 {
     VipsImage *source = scene(40, 40, 1), *example = scene(40, 40, 2);
@@ -186,6 +196,7 @@ void add_tests(TCase *tests)
     add_picture_fixture(tests);
     tcase_add_test(tests, sequential_and_derived_images_give_the_same_bytes);
     tcase_add_test(tests, one_sequential_image_may_play_several_parts);
+    tcase_add_test(tests, rows_that_are_not_sampled_are_not_held);
     tcase_add_test(tests, an_example_that_is_drawn_on_is_read_again);
     tcase_add_test(tests, threads_may_share_a_sequential_example);
     tcase_add_test(tests, streaming_gives_the_same_bytes);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define REREADABLE_KEY "bhl-rereadable"
+#define SPARES_MEMORY_KEY "bhl-spares-memory"
 
 typedef struct {
     int fd;
@@ -66,4 +67,14 @@ gboolean bhl_is_rereadable(VipsImage *image)
 void bhl_mark_rereadable(VipsImage *image)
 {
     g_object_set_data(G_OBJECT(image), REREADABLE_KEY, image);
+}
+
+gboolean bhl_spares_memory(VipsImage *image)
+{
+    return g_object_get_data(G_OBJECT(image), SPARES_MEMORY_KEY) != NULL;
+}
+
+void bhl_spare_memory(VipsImage *image)
+{
+    g_object_set_data(G_OBJECT(image), SPARES_MEMORY_KEY, image);
 }

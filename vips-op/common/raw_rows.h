@@ -11,3 +11,7 @@ VipsImage *bhl_raw_rows_new(VipsImage *like, int fd, gint64 offset);
 /* Whether image is such a picture. One that is computed from it is not, unless it is marked. */
 gboolean bhl_is_rereadable(VipsImage *image);
 void bhl_mark_rereadable(VipsImage *image);
+
+/* Whether the engine is asked to make such a file of image, where it would keep it in memory. */
+gboolean bhl_spares_memory(VipsImage *image);
+void bhl_spare_memory(VipsImage *image);

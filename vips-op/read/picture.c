@@ -86,10 +86,10 @@ gboolean bhl_picture_read(BhlPicture *picture, gboolean keep, VipsImage *mask, B
 
     if (samples && !(sampler = bhl_sampler_new(picture->image, picture->encoding, mask, error)))
         return FALSE;
-    if (bhl_is_rereadable(picture->image)
-            ? sampler && !bhl_sampler_fetch(sampler, picture->image, error)
-            : !bhl_spool(picture->image, sampler ? bhl_sampler_visit : NULL, sampler,
-                         keep ? &kept : NULL, error))
+    if (keep && !bhl_is_rereadable(picture->image)
+            ? !bhl_spool(picture->image, sampler ? bhl_sampler_visit : NULL, sampler, &kept, error)
+            : sampler &&
+                  !bhl_skim(picture->image, bhl_sampler_wants, bhl_sampler_visit, sampler, error))
         return FALSE;
     if (kept) {
         g_object_unref(picture->image);

@@ -13,9 +13,9 @@ struct BhlSampler {
     VipsImage *mask;
     VipsRect area; /* what the lattice covers */
     BhlSamples *samples;
-    VipsPel *pixels; /* one for each cell of the lattice */
-    int next_row;    /* of the lattice */
-    gboolean seen;   /* whether any pixel of the lattice had weight */
+    VipsPel *pixels;       /* one for each cell of the lattice */
+    int next_row;          /* of the lattice */
+    _Atomic gboolean seen; /* whether any pixel of the lattice had weight */
 };
 
 /* Each cell gives one pixel from a fixed but irregular place, so that no stripe or dither pattern
@@ -96,6 +96,7 @@ static void take_lattice_row(BhlSampler *sampler, const Row *row)
 {
     const gsize bytes = bhl_encoding_pixel_bytes(sampler->encoding);
     const int columns = sampler->samples->width, first = sampler->next_row * columns;
+    gboolean seen = sampler->seen;
 
     for (int i = 0; i < columns; i++) {
         int x = place_in_cell(sampler->area.left, sampler->area.width, columns, i,
@@ -104,9 +105,10 @@ static void take_lattice_row(BhlSampler *sampler, const Row *row)
         if (weight > 0) {
             memcpy(sampler->pixels + (first + i) * bytes, row->pixels + x * bytes, bytes);
             sampler->samples->lab->weight[first + i] = weight;
-            sampler->seen = TRUE;
+            seen = TRUE;
         }
     }
+    sampler->seen = seen;
 }
 
 /* Until the lattice meets something visible, every pixel is tried, or a thin line on a transparent
@@ -146,10 +148,12 @@ static gboolean fetch_mask_row(const BhlSampler *sampler, VipsRegion *region, in
 
 static gboolean is_on_lattice(const BhlSampler *sampler, int y)
 {
+    const VipsRect *area = &sampler->area;
     const int rows = sampler->samples->height;
+    const int cell = (int)((((gint64)y - area->top + 1) * rows - 1) / area->height);
 
-    return sampler->next_row < rows &&
-           y == place_in_cell(sampler->area.top, sampler->area.height, rows, sampler->next_row, 0);
+    return y >= area->top && cell < rows &&
+           y == place_in_cell(area->top, area->height, rows, cell, 0);
 }
 
 static gboolean is_searched(const BhlSampler *sampler, int y)
@@ -179,19 +183,9 @@ gboolean bhl_sampler_visit(gpointer state, int y, const VipsPel *pixels, GError 
     return TRUE;
 }
 
-gboolean bhl_sampler_fetch(BhlSampler *sampler, VipsImage *image, GError **error)
+gboolean bhl_sampler_wants(gconstpointer state, int y)
 {
-    g_autoptr(VipsRegion) region = vips_region_new(image);
-
-    for (int y = 0; y < image->Ysize; y++) {
-        if (!is_on_lattice(sampler, y) && !is_searched(sampler, y))
-            continue;
-        if (vips_region_prepare(region, &(VipsRect){0, y, image->Xsize, 1}))
-            return bhl_vips_failed(error);
-        if (!bhl_sampler_visit(sampler, y, VIPS_REGION_ADDR(region, 0, y), error))
-            return FALSE;
-    }
-    return TRUE;
+    return is_on_lattice(state, y) || is_searched(state, y);
 }
 
 static void convert_block(const BhlSampler *sampler, int start)

@@ -14,6 +14,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BhlSampler, bhl_sampler_free)
 
 /* A BhlRowFunction. */
 gboolean bhl_sampler_visit(gpointer sampler, int y, const VipsPel *row, GError **error);
-/* In place of being shown every row: reads those that it needs from a rereadable image. */
-gboolean bhl_sampler_fetch(BhlSampler *sampler, VipsImage *image, GError **error);
+/* A BhlRowFilter. */
+gboolean bhl_sampler_wants(gconstpointer sampler, int y);
 BhlSamples *bhl_sampler_finish(BhlSampler *sampler, GError **error);

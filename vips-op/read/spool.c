@@ -48,27 +48,42 @@ static gboolean open_file(Store *store, GError **error)
         return no_room(store, errno, error);
     g_unlink(path);
     /* Fail now, not after minutes of decoding, where the file system can tell. */
-    if (fallocate(store->fd, 0, 0, (off_t)store->bytes) && errno != EOPNOTSUPP)
-        return no_room(store, errno, error);
-    return TRUE;
+    if (!fallocate(store->fd, 0, 0, (off_t)store->bytes) || errno == EOPNOTSUPP)
+        return TRUE;
+    no_room(store, errno, error);
+    close(g_steal_fd(&store->fd));
+    return FALSE;
 }
 
-static Store *store_new(VipsImage *image, GError **error)
+static gboolean open_memory(Store *store)
 {
-    g_autoptr(Store) store = g_new(Store, 1);
-
-    *store = (Store){NULL, -1, VIPS_IMAGE_SIZEOF_LINE(image), VIPS_IMAGE_SIZEOF_IMAGE(image)};
-    /* The rest of libvips's allowance is for the pipelines' own buffers. */
     void *memory =
-        store->bytes <= vips_get_disc_threshold() / 4 * 3
-            ? mmap(NULL, store->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-            : MAP_FAILED;
+        mmap(NULL, store->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
     if (memory == MAP_FAILED)
-        return open_file(store, error) ? g_steal_pointer(&store) : NULL;
+        return FALSE;
     /* Faults on small pages would cost a quarter as much as decoding a JPEG. */
     madvise(memory, store->bytes, MADV_HUGEPAGE);
     store->memory = memory;
-    return g_steal_pointer(&store);
+    return TRUE;
+}
+
+/* Up to libvips's allowance, less a quarter for the pipelines' own buffers, a picture needs no
+ * disk. A file that is soon deleted costs little more time than fresh memory, which the kernel
+ * clears. */
+static Store *store_new(VipsImage *image, GError **error)
+{
+    const guint64 quarter = vips_get_disc_threshold() / 4;
+    const guint64 preferred = bhl_spares_memory(image) ? quarter : 3 * quarter;
+    g_autoptr(Store) store = g_new(Store, 1);
+    g_autoptr(GError) cause = NULL;
+
+    *store = (Store){NULL, -1, VIPS_IMAGE_SIZEOF_LINE(image), VIPS_IMAGE_SIZEOF_IMAGE(image)};
+    if ((store->bytes <= preferred && open_memory(store)) || open_file(store, &cause) ||
+        (store->bytes <= 3 * quarter && open_memory(store)))
+        return g_steal_pointer(&store);
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
 }
 
 /* Strips arrive in order and at full width. */
@@ -186,4 +201,40 @@ gboolean bhl_spool(VipsImage *image, BhlRowFunction *visit, gpointer state, Vips
         return FALSE;
     return !kept || (*kept = store_to_image(g_steal_pointer(&store), image)) ||
            bhl_vips_failed(error);
+}
+
+typedef struct {
+    BhlRowFilter *wants;
+    gconstpointer state;
+} Choice;
+
+static int fill_wanted_rows(VipsRegion *out, void *sequence, [[maybe_unused]] void *in, void *data,
+                            [[maybe_unused]] gboolean *stop)
+{
+    const Choice *choice = data;
+    const VipsRect *area = &out->valid;
+
+    for (int y = area->top; y < VIPS_RECT_BOTTOM(area); y++)
+        if (choice->wants(choice->state, y) &&
+            vips_region_prepare_to(sequence, out, &(VipsRect){area->left, y, area->width, 1},
+                                   area->left, y))
+            return -1;
+    /* A loader holds all the rows that it skips at once, so it is made to keep pace. */
+    return vips_region_prepare(sequence, &(VipsRect){area->left, VIPS_RECT_BOTTOM(area) - 1, 1, 1});
+}
+
+gboolean bhl_skim(VipsImage *image, BhlRowFilter *wants, BhlRowFunction *visit, gpointer state,
+                  GError **error)
+{
+    Choice choice = {wants, state};
+    g_autoptr(VipsImage) sparse = vips_image_new();
+
+    if (is_in_memory(image) && image->data)
+        return visit_rows(image, visit, state, error);
+    if (vips_image_pio_input(image) ||
+        vips_image_pipelinev(sparse, VIPS_DEMAND_STYLE_FATSTRIP, image, NULL) ||
+        vips_image_generate(sparse, vips_start_one, fill_wanted_rows, vips_stop_one, image,
+                            &choice))
+        return bhl_vips_failed(error);
+    return bhl_spool(sparse, visit, state, NULL, error);
 }
