@@ -149,11 +149,16 @@ static gboolean prefer_raw_rows(VipsImage **image, const Reader *file, const Fil
     return g_set_object(image, rows);
 }
 
-/* An ICC profile starts with its own length, and has "acsp" at byte 36. */
-static gboolean is_whole_profile(Reader *file)
+/* Of a look that failed to load. An ICC profile starts with its own length, and has "acsp" at byte
+ * 36. A .cube file that is cut between two lines, or has zeros in it, is known only by the words.
+ */
+static gboolean is_whole_look(Reader *file)
 {
-    return reader_has(file, 36, "acsp") &&
-           reader_number(file, 0, 4, G_BIG_ENDIAN) <= (guint64)file->size;
+    if (reader_has(file, 36, "acsp"))
+        return reader_number(file, 0, 4, G_BIG_ENDIAN) <= (guint64)file->size;
+    return file->size > 0 && reader_has(file, file->size - 1, "\n") &&
+           !strstr(vips_error_buffer(), "the file ends") &&
+           !strstr(vips_error_buffer(), "not plain text");
 }
 
 static VipsImage *load_file(Reader *file, gboolean whole, GError **error)
@@ -163,7 +168,7 @@ static VipsImage *load_file(Reader *file, gboolean whole, GError **error)
 
     if (look_loader) {
         VipsImage *look = call_loader(look_loader, file, &facts, 0, 0);
-        if (!look && is_whole_profile(file)) {
+        if (!look && is_whole_look(file)) {
             fail_vips(error);
             g_prefix_error(error, "%s: ", file->path);
         } else if (!look) {

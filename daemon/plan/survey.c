@@ -103,12 +103,12 @@ static gboolean is_real_job(Job *job, GHashTable *named, const Studio *studio)
     return job->sidecar || !naming || (naming == NAMED_OTHERWISE && job->recipe->chooses_colours);
 }
 
-static void collide(Job *job, const Job *other, const char *output)
+static void collide(Job *job, const Job *other, const char *output, const Studio *studio)
 {
     if (!job->collision)
         fail(&job->collision, FAULT_INPUT,
-             "in/%s would also be written to out/%s; rename or remove one of the two", other->id,
-             output);
+             "%s%s would also be written to %s%s; rename or remove one of the two",
+             studio->bare ? "" : "in/", other->id, studio->bare ? "" : "out/", output);
 }
 
 /* Case is ignored, as it will be by the computers that look at the share. */
@@ -120,8 +120,8 @@ static void claim_outputs(Job *job, GHashTable *owners, const Studio *studio)
         char *folded = text_fold(output);
         Job *owner = g_hash_table_lookup(owners, folded);
         if (owner) {
-            collide(job, owner, output);
-            collide(owner, job, output);
+            collide(job, owner, output, studio);
+            collide(owner, job, output, studio);
         }
         g_hash_table_insert(owners, folded, job);
     }

@@ -26,6 +26,15 @@ class WholeFiles(PixelsTest):
         with tifffile.TiffFile(self.unchanged(source, "tif")) as file:
             return np.array([page.asarray() for page in file.pages])
 
+    def test_a_whole_look_with_a_mistake_is_not_called_damaged(self):
+        source, rows = self.file("jpg", jpeg(SCENE)), b"0 0 0\n1 1 1\n"
+        said = self.refusal(source, self.file("cube", b"LUT_1D_SIZ 2\n" + rows))
+        self.assertIn("LUT_1D_SIZ", said)
+        self.assertNotIn("damaged", said)
+        for cut in (rows[:6], rows[:8], rows[:3] + bytes(8) + b"\n"):
+            look = self.file("cube", b"LUT_1D_SIZE 2\n" + cut)
+            self.assertIn("only partly there", self.refusal(source, look))
+
     def test_pages_go_by_their_flags(self):
         mask = (SCENE[..., 0] > 99, {"subfiletype": 4, "photometric": "mask"})
         square = (scene(1, 20, 20), {"subfiletype": 1})

@@ -82,7 +82,7 @@ class Transfer(SeriesTest):
         text = self.bhl(
             "transfer", "--format=tif", twin, *self.frames, HERO, "made/", status=1
         )
-        self.assertIn("would also be written", text)
+        self.assertIn("failed: 0.png would also be written to 0.tif", text)
         self.assertEqual(sorted(self.made()), ["1.tif", "2.tif"])
 
     def test_a_terminal_shows_progress(self):
