@@ -2,16 +2,16 @@ project('bhl', 'c',
   version: '0.2.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.63',
-  default_options: ['buildtype=release', 'warning_level=2'])
+  # gnu2x is the name that Debian's Meson knows for GNU C23.
+  default_options: ['buildtype=release', 'c_std=gnu2x', 'warning_level=2'])
 
 cc = meson.get_compiler('c')
 least_version = {'gcc': '16', 'clang': '22'}.get(cc.get_id(), '0')
 if cc.version().version_compare('<' + least_version)
   error('bhl is written in C23, and needs GCC 16 or Clang 22; name one in CC')
 endif
-# Debian's Meson is older than this name of the standard, so c_std cannot give it.
 add_project_arguments(
-  '-std=gnu23', '-D_GNU_SOURCE', '-DBHL_VERSION="@0@"'.format(meson.project_version()),
+  '-D_GNU_SOURCE', '-DBHL_VERSION="@0@"'.format(meson.project_version()),
   '-Wshadow', '-Wmissing-prototypes', '-Wno-missing-field-initializers',
   language: 'c')
 

@@ -9,6 +9,8 @@ if import('fs').exists(openblas_archive)
 endif
 
 core_args = ['-fopenmp-simd', '-fno-math-errno', '-fno-trapping-math']
+# Clang warns of each `omp simd` loop that it leaves scalar.
+core_args += cc.get_supported_arguments('-Wno-pass-failed')
 
 core_sources = []
 kernel_sources = []

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import subprocess
 import unittest
 
 import numpy as np
@@ -58,10 +59,19 @@ class WholeFiles(PixelsTest):
 
     def test_a_kind_that_cannot_be_read_is_not_called_damaged(self):
         grey = tiff((SCENE[..., 0].astype(np.uint16), {"photometric": "minisblack"}))
-        for data in (tiff(SCENE.astype(np.float16)), with_tag(grey, 258, 12)):
-            said = self.refusal(self.file("tif", data))
-            self.assertIn("export a TIFF of 8 or 16 bits", said)
-            self.assertNotIn("damaged", said)
+        said = self.refusal(self.file("tif", with_tag(grey, 258, 12)))
+        self.assertIn("export a TIFF of 8 or 16 bits", said)
+        self.assertNotIn("damaged", said)
+
+    def test_half_floats_are_read_where_libvips_can(self):
+        light = (SCENE / 255).astype(np.float16)
+        half = self.file("tif", tiff(light))
+        if subprocess.run(["vips", "avg", half], capture_output=True, check=False).returncode:
+            self.assertIn("export a TIFF of 8 or 16 bits", self.refusal(half))
+            return
+        full = self.file("tif", tiff(light.astype(np.float32)))
+        results = [shown(self.transfer(source, "png")) for source in (half, full)]
+        self.assert_near(*results, 0)
 
     def test_a_heic_with_two_images(self):
         two = self.heif("heic", SCENE, scene(2))
