@@ -10,39 +10,50 @@ typedef struct {
     float weight, middle[3], half[3];
 } Group;
 
-/* Turns edge so that its greatest part is positive. */
-static inline int direction_of(float edge[3])
+/* Gives the edge's direction and size as a kind, and the sign that makes its greatest part
+ * positive. It has no branches, which noise would make unpredictable. */
+static inline int kind_of(float l, float a, float b, float *sign)
 {
-    const float size[3] = {fabsf(edge[0]), fabsf(edge[1]), fabsf(edge[2])};
-    const int least = size[0] <= minf(size[1], size[2]) ? 0 : size[1] <= size[2] ? 1 : 2;
-    const int p = least == 0, q = 2 - (least == 2), most = size[p] >= size[q] ? p : q;
-    const gboolean diagonal = minf(size[p], size[q]) > 0.4142f * size[most];
-    const float sign = copysignf(1, edge[diagonal ? p : most]);
+    const float strong = 6;
+    const int l_least = fabsf(l) <= minf(fabsf(a), fabsf(b));
+    const int b_least = (1 - l_least) * (fabsf(a) > fabsf(b));
+    /* The two parts that are not the least. */
+    const float p = l_least * a + (1 - l_least) * l, q = b_least * a + (1 - b_least) * b;
+    const int p_most = fabsf(p) >= fabsf(q);
+    const int diagonal = minf(fabsf(p), fabsf(q)) > 0.4142f * maxf(fabsf(p), fabsf(q));
+    const int by_p = diagonal | p_most;
 
-    for (int k = 0; k < 3; k++)
-        edge[k] *= sign;
-    return diagonal ? 3 + 2 * least + (edge[q] < 0) : most;
+    *sign = copysignf(1, by_p * p + (1 - by_p) * q);
+    const int axis = p_most * l_least + (1 - p_most) * (2 - b_least);
+    const int between = 3 + 2 * (1 - l_least + b_least) + (*sign * q < 0);
+    return (axis + diagonal * (between - axis)) * SIZES +
+           (sqrtf(squaref(l) + squaref(a) + squaref(b)) > strong);
 }
 
 /* Adds count pairs: each sample from first on, with the one that lies step after it. */
 static void gather(const BhlColours *lab, const int *owners, int first, int count, int step,
                    Group *groups)
 {
-    const float strong = 6;
-
-    for (int i = first; i < first + count; i++) {
-        const int j = i + step;
-        const float weight = minf(lab->weight[i], lab->weight[j]) / 4;
-        if (weight == 0)
-            continue;
-        float edge[3] = {lab->c[0][j] - lab->c[0][i], lab->c[1][j] - lab->c[1][i],
-                         lab->c[2][j] - lab->c[2][i]};
-        const float length = sqrtf(squaref(edge[0]) + squaref(edge[1]) + squaref(edge[2]));
-        Group *group = &groups[owners[i] * KINDS + direction_of(edge) * SIZES + (length > strong)];
-        group->weight += weight;
-        for (int k = 0; k < 3; k++) {
-            group->middle[k] += weight * (lab->c[k][i] + lab->c[k][j]) / 2;
-            group->half[k] += weight * edge[k] / 2;
+    for (int start = first; start < first + count; start += BHL_BLOCK) {
+        const int n = MIN(BHL_BLOCK, first + count - start);
+        const BhlColours from = bhl_colours_view(lab, start, n);
+        const BhlColours to = bhl_colours_view(lab, start + step, n);
+        int kinds[BHL_BLOCK];
+        float signs[BHL_BLOCK];
+#pragma omp simd
+        for (int i = 0; i < n; i++)
+            kinds[i] = kind_of(to.c[0][i] - from.c[0][i], to.c[1][i] - from.c[1][i],
+                               to.c[2][i] - from.c[2][i], &signs[i]);
+        for (int i = 0; i < n; i++) {
+            const float weight = minf(from.weight[i], to.weight[i]) / 4;
+            if (weight == 0)
+                continue;
+            Group *group = &groups[owners[start + i] * KINDS + kinds[i]];
+            group->weight += weight;
+            for (int k = 0; k < 3; k++) {
+                group->middle[k] += weight * (from.c[k][i] + to.c[k][i]) / 2;
+                group->half[k] += weight * signs[i] * (to.c[k][i] - from.c[k][i]) / 2;
+            }
         }
     }
 }
