@@ -119,10 +119,9 @@ class CommandLine(ProgramTest):
         engine = (front.parent / "vips-bhl/engine.so").read_bytes()
         stamp = re.search(rb"\d+\.\d+\.\d+\0{20}", engine)[0]
         (self.folder / "vips-bhl/engine.so").write_bytes(engine.replace(stamp, b"X" + stamp[1:]))
-        beside = {"LD_LIBRARY_PATH": str(self.folder)}
-        # The old kind of run path wins over that. A sanitizer's runtime must be loaded first.
-        if b"libasan" not in front.read_bytes():
-            beside["LD_PRELOAD"] = str(self.folder / front.name)
+        # A sanitizer's runtime must be loaded first; see tests/sanitized/vips.in.
+        preload = "PRELOAD_NEXT" if b"libasan" in front.read_bytes() else "LD_PRELOAD"
+        beside = {preload: str(self.folder / front.name)}
         message = self.refusal("bhl_fit", CAT, COFFEE, "look.png", env=beside)
         self.assertIn("another version of bhl", message)
 
