@@ -29,14 +29,16 @@ static void lookup8(const BhlTable8 *table, const guint8 *in, guint8 *out, int n
                                   : 4 + (f[0] > f[1]);
         const BhlCorners *corners = table->corners + at + walk;
         const int weight[4] = {256 - high, high - middle, middle - low, low};
-        int sum[3] = {512, 512, 512};
+        guint64 sums = 512 * (1 + (1ULL << 21) + (1ULL << 42)); /* 21 bits for each channel */
         for (int c = 0; c < 4; c++) {
-            sum[0] += weight[c] * (corners->red[c] & 1023);
-            sum[1] += weight[c] * (corners->green[c] >> 5);
-            sum[2] += weight[c] * (corners->red[c] >> 10 << 5 | (corners->green[c] & 31));
+            const guint64 red = corners->red[c], green = corners->green[c];
+            /* Blue's parts land on either side of bit 26. */
+            sums += weight[c] *
+                    ((red & 1023) | (red & ~1023) << 16 | (green & 31) << 21 | (green & ~31) << 37);
         }
-        for (int k = 0; k < 3; k++)
-            out[k] = sum[k] >> 10;
+        out[0] = sums >> 10;
+        out[1] = sums >> 52;
+        out[2] = sums >> 31;
     }
 }
 
