@@ -11,7 +11,7 @@ typedef struct {
 } Group;
 
 /* Gives the edge's direction and size as a kind, and the sign that makes its greatest part
- * positive. It has no branches, which noise would make unpredictable. */
+ * positive. Choices are written as products, so that the loop around it can be vectorised. */
 static inline int kind_of(float l, float a, float b, float *sign)
 {
     const float strong = 6;
