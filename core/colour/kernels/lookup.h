@@ -29,10 +29,10 @@ static void lookup8(const BhlTable8 *table, const guint8 *in, guint8 *out, int n
                                   : 4 + (f[0] > f[1]);
         const BhlCorners *corners = table->corners + at + walk;
         const int weight[4] = {256 - high, high - middle, middle - low, low};
-        guint64 sums = 512 * (1 + (1ULL << 21) + (1ULL << 42)); /* 21 bits for each channel */
+        /* One product weighs all three channels: red from bit 0, blue from 21, green from 42. */
+        guint64 sums = 512 * (1 + (1ULL << 21) + (1ULL << 42));
         for (int c = 0; c < 4; c++) {
             const guint64 red = corners->red[c], green = corners->green[c];
-            /* Blue's parts land on either side of bit 26. */
             sums += weight[c] *
                     ((red & 1023) | (red & ~1023) << 16 | (green & 31) << 21 | (green & ~31) << 37);
         }
